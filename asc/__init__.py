@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     )
     from asc.api.searching import count_hits, find_hits, mine_ngrams
     from asc.api.semantics import cluster, evaluate_clusters, learn_vectors
+    from asc.api.workbench import serve
     from asc.corpus.corpus import Corpus
     from asc.corpus.fetching import fetch
     from asc.corpus.parsing import parse
@@ -62,6 +63,7 @@ __all__ = [
     "profile",
     "sample",
     "sentences",
+    "serve",
 ]
 
 _HOMES = {
@@ -71,6 +73,7 @@ _HOMES = {
     "asc.api.semantics": "learn_vectors cluster evaluate_clusters",
     "asc.api.evaluation": "Evaluation evaluate evaluate_arguments evaluate_ranking evaluate_seeds agreement gold learn",
     "asc.api.entries": "profile attest Lexicon",
+    "asc.api.workbench": "serve",
     "asc.corpus.corpus": "Corpus",
     "asc.corpus.fetching": "fetch",
     "asc.corpus.parsing": "parse",

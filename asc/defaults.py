@@ -18,4 +18,5 @@ MAX_LENGTH, MIN_COUNT, TOP = 4, 3, 20
 EXPORTS = ("xlsx", "csv", "json", "dmlex", "tei", "gold")
 SAMPLES = ("en", "et")
 CLUSTER_METHODS = ("neighbours", "affinity", "frequency", "two-step", "spin-glass")
+PORT = 8642
 RELATION, MIN_PPMI = "amod", 1.0

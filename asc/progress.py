@@ -1,16 +1,49 @@
-"""What a run tells its user on standard error: notes through `log`, and the progress of long work."""
+"""What a run tells its user on standard error: notes through `log`, and the progress of long work.
+
+Work that has a `Watcher`, as the workbench's jobs do, tells it instead, and can be stopped by it.
+"""
 
 import logging
 import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from functools import cache
+from contextvars import ContextVar
+from functools import cache, partial
+from typing import Protocol
 
 log = logging.getLogger("asc")
 
 QUIET_SECONDS = 1.0
 LINE_SECONDS = 5.0
+
+
+class Watcher(Protocol):
+    """`advance` and `check` raise an exception to stop the work."""
+
+    def advance(self, label: str, share: float) -> None: ...
+
+    def check(self) -> None: ...
+
+    def note(self, record: logging.LogRecord) -> None: ...
+
+
+watcher: ContextVar[Watcher | None] = ContextVar("watcher", default=None)
+
+
+def _unwatched(record: logging.LogRecord) -> bool:
+    if own := watcher.get():
+        own.note(record)
+    return own is None
+
+
+log.addFilter(_unwatched)
+
+
+def checkpoint() -> None:
+    """Let a watcher stop work that may take long within one shard."""
+    if own := watcher.get():
+        own.check()
 
 
 def counted(number: int, noun: str) -> str:
@@ -24,6 +57,10 @@ def progress(label: str) -> Iterator[Callable[[float], None]]:
 
     Short work shows nothing. Then a terminal gets a bar, and a log file a line every few seconds.
     """
+    if own := watcher.get():
+        own.advance(label, 0)
+        yield partial(own.advance, label)
+        return
     terminal = sys.stderr.isatty()
     due = time.monotonic() + (QUIET_SECONDS if terminal else LINE_SECONDS)
     with ExitStack() as stack:

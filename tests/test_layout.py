@@ -15,6 +15,7 @@ LAYERS = [
     "ngrams",
     "evaluation",
     "lexicon",
+    "web",
     "api",
     "commands",
 ]

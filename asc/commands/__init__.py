@@ -20,6 +20,7 @@ from asc.commands import (  # noqa: F401 (importing registers the commands)
     search,
     semantics,
     sources,
+    workbench,
 )
 from asc.commands.app import app
 from asc.errors import AscError

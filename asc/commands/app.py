@@ -23,6 +23,7 @@ Command = Callable[..., None]
 SOURCE_HELP = "CoNLL-U or vertical files, folders, globs, an index, ud:TREEBANK, or - for standard input."
 OneSource = Annotated[str, typer.Argument(metavar="CORPUS", help=SOURCE_HELP)]
 Sources = Annotated[list[str], typer.Argument(metavar="CORPUS", help=SOURCE_HELP)]
+OptionalSources = Annotated[list[str] | None, typer.Argument(metavar="[CORPUS]", help=SOURCE_HELP)]
 TableOutput = Annotated[
     Path | None,
     typer.Option("--output", "-o", metavar="FILE", help="Write a .csv, .tsv, .xlsx, .json or .parquet file."),
@@ -85,8 +86,10 @@ def command(function: Command, sources: object = Sources, group: typer.Typer = a
         inputs = [value for several in given for value in several if isinstance(value, Path)]
         if shared:
             from asc.corpus.corpus import Corpus
+            from asc.samples import sample
 
-            values["corpus"] = Corpus(values["corpus"], **{name: values.pop(name) for name in shared})
+            named = sample().corpus if values["corpus"] in (None, []) else values["corpus"]
+            values["corpus"] = Corpus(named, **{name: values.pop(name) for name in shared})
             inputs += values["corpus"].files
         if output:
             check_output(output, inputs)
@@ -96,7 +99,10 @@ def command(function: Command, sources: object = Sources, group: typer.Typer = a
                 table_writer(output)
         function(**values)
 
-    parameters = [one.replace(annotation=sources) if name == "corpus" else one for name, one in own.items()]
+    default = None if sources is OptionalSources else inspect.Parameter.empty
+    parameters = [
+        one.replace(annotation=sources, default=default) if name == "corpus" else one for name, one in own.items()
+    ]
     parameters += shared.values()
     run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
@@ -107,3 +113,8 @@ def command(function: Command, sources: object = Sources, group: typer.Typer = a
 def command_on_one_source(function: Command) -> Command:
     """Register a command whose other arguments vary in number, so that CORPUS can only be one."""
     return command(function, OneSource)
+
+
+def command_on_sample(function: Command) -> Command:
+    """Register a command that takes the bundled sample when it is given no CORPUS."""
+    return command(function, OptionalSources)

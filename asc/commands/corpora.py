@@ -7,6 +7,7 @@ import typer
 
 from asc.commands.app import CorpusOutput, TableOutput, command, command_on_one_source
 from asc.commands.display import emit, show, show_corpus
+from asc.progress import counted, log
 
 if TYPE_CHECKING:
     from asc.corpus.corpus import Corpus
@@ -32,7 +33,7 @@ def index(
     """Store a corpus in a form that is smaller and quicker to read."""
     from asc.corpus.indexing import build_index
 
-    build_index(corpus, output)
+    log.info("Wrote %s to %s", counted(build_index(corpus, output), "word"), output)
 
 
 @command_on_one_source

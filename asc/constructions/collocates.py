@@ -80,10 +80,25 @@ def cluster(
         raise AscError(f"--plot draws one headword, and there are {count:,}. Pick one with --headword.")
     table, points = _clustered(corpus, chosen, counts, settings)
     levels = LEVELS if nested else ("cluster",)
-    table = table.sort("headword", *levels, -pl.col("frequency"), "collocate")
+    table = _in_order(table, levels)
     if plot:
-        maps.draw_map(table, points[table["word"].to_numpy()], Path(plot))
+        maps.draw_map(maps.arranged(table, points[table["word"].to_numpy()]), Path(plot))
     return table.select(*PAIR, *levels, "exemplar", "name", "frequency", pl.col("ppmi").round(4))
+
+
+def _in_order(table: pl.DataFrame, levels: Sequence[str] = ("cluster",)) -> pl.DataFrame:
+    return table.sort("headword", *levels, -pl.col("frequency"), "collocate")
+
+
+def collocate_map(
+    corpus: Corpus, headword: str, relation: str, reverse: bool, vectors: StrPath | None, wordnet: StrPath | None
+) -> tuple[pl.DataFrame, maps.Map]:
+    """Return one headword's clusters as `cluster` finds them by default, and their map."""
+    settings = _Settings(vectors, load_taxonomy(wordnet) if wordnet else None, CLUSTER_METHODS[0], 0, False)
+    counts = count_pairs(corpus, relation, reverse)
+    table, points = _clustered(corpus, choose(counts, [headword], MIN_PPMI, None, None), counts, settings)
+    table = _in_order(table)
+    return table, maps.arranged(table, points[table["word"].to_numpy()])
 
 
 def cluster_pairs(

@@ -52,7 +52,7 @@ class _Counts(NamedTuple):
 def gather_entries(corpus: Corpus, threshold: float) -> Entries:
     """Return the entries, which an index keeps."""
     check_threshold(threshold)
-    return corpus.cached(f"entries-{threshold}", Entries, partial(_gather, corpus, threshold))
+    return corpus.cached("entries", Entries, partial(_gather, corpus, threshold), threshold)
 
 
 def _gather(corpus: Corpus, threshold: float) -> Entries:

@@ -5,17 +5,14 @@ from collections import defaultdict
 from functools import partial
 from typing import Any
 
-import numpy as np
 import polars as pl
 
 from asc.constructions import refined
 from asc.constructions.analysis import NO_SUBJECT, Analysis
-from asc.constructions.evidence import dependent_evidence
+from asc.constructions.evidence import SlotEvidence, slot_evidence
 from asc.constructions.extraction import check_threshold, chosen_frames
 from asc.constructions.model import meanings
-from asc.constructions.observations import Reading
 from asc.constructions.selection import verb_names
-from asc.corpus.column import VALUE, Mask
 from asc.corpus.corpus import Corpus
 from asc.defaults import THRESHOLD
 from asc.progress import counted
@@ -23,7 +20,6 @@ from asc.rules.loading import DEFAULT, load_rules
 
 REASONS = 2
 NOTABLE = 0.25  # In log odds.
-FILLERS = 4
 ABOUT_THE_SLOT = {"slot_near", "slot_fronted", "has_adposition", "has_fixed_adposition"}
 MARKED = "the treebank's subtypes mark it as {an argument|an adjunct}"
 BIAS = "this slot is {often|seldom} an argument in the language"
@@ -31,33 +27,65 @@ BIAS = "this slot is {often|seldom} an argument in the language"
 
 def explain(corpus: Corpus, verb: str, threshold: float = THRESHOLD) -> pl.DataFrame:
     """Return one row for each slot seen with a verb: slot, dependents, arguments, decision, reason, fillers."""
-    check_threshold(threshold)
-    analysis = Analysis(corpus)
-    lexemes, (name,) = analysis.lexemes, verb_names([verb], corpus.rules)
-    frames = chosen_frames(corpus, lexemes, [name], 0)
-    slots = refined.judged_slots(lexemes, threshold)
-    listed = refined.constructions(frames, slots, threshold)[0].filter(verb=name)["construction"]
-    in_constructions = {slot for construction in listed for slot in construction.split()}
-    counted_slots = {row["slot"]: row for row in slots.filter(verb=name).iter_rows(named=True)}
-    origins = dict(lexemes.origins.rows())
-    seen = _seen(corpus, analysis, origins.get(name, name), name)
+    (name,) = verb_names([verb], corpus.rules)
+    return Explainer(Analysis(corpus), threshold, None if corpus.is_indexed else name).explain(name)
 
-    rows = []
-    for slot in sorted(seen.keys() | counted_slots.keys()):
-        facts: dict[str, Any] = {"dependents": 0, "fillers": "", "reasons": "", "never": False} | seen.get(slot, {})
-        counts = counted_slots.get(slot)
-        arguments = counts["count"] if counts else 0
-        kept = slot in in_constructions or (slot == NO_SUBJECT and any(text.startswith("V") for text in listed))
-        decision = "kept" if kept else "adjunct" if 2 * arguments < facts["dependents"] else "dropped"
-        reason = " ".join(
-            filter(None, [_role(slot, facts, arguments), _frequency(counts, kept, threshold), facts["reasons"]])
+
+class Explainer:
+    """Explains any verb after one reading of the corpus, which an index keeps. With `only`, it is for that verb."""
+
+    def __init__(self, analysis: Analysis, threshold: float, only: str | None = None) -> None:
+        check_threshold(threshold)
+        self.corpus, self.lexemes, self.threshold = analysis.corpus, analysis.lexemes, threshold
+        self.slots = refined.judged_slots(self.lexemes, threshold)
+        self.general = {one.relation: one.features for one in load_rules(DEFAULT).weights}
+        if only is None:
+            self.evidence = self.corpus.cached("slot-evidence", SlotEvidence, partial(slot_evidence, analysis))
+        else:
+            chosen_frames(self.corpus, self.lexemes, [only], 0)  # A verb that is absent is not worth another pass.
+            self.evidence = slot_evidence(analysis, dict(self.lexemes.origins.rows()).get(only, only))
+
+    def explain(self, name: str) -> pl.DataFrame:
+        frames, threshold = chosen_frames(self.corpus, self.lexemes, [name], 0), self.threshold
+        listed = refined.constructions(frames, self.slots, threshold)[0].filter(verb=name)["construction"]
+        in_constructions = {slot for construction in listed for slot in construction.split()}
+        counted_slots, seen, judged = (
+            {row["slot"]: row for row in table.filter(verb=name).iter_rows(named=True)}
+            for table in (self.slots, *self.evidence)
         )
-        rows.append((slot or "(no subject)", facts["dependents"], arguments, decision, reason, facts["fillers"]))
-    for expression, clauses in frames.verbs().remove(verb=name).rows():
-        reason = f"One word form has taken over a slot, so these {clauses:,} clauses are a verb of their own."
-        rows.append((expression, clauses, clauses, "expression", reason, ""))
-    table = pl.DataFrame(rows, ["slot", "dependents", "arguments", "decision", "reason", "fillers"], orient="row")
-    return table.sort(pl.col("decision") != "kept", -pl.col("dependents"), "slot")
+        rows = []
+        for slot in sorted(seen.keys() | counted_slots.keys()):
+            facts: dict[str, Any] = seen.get(slot, {"dependents": 0, "fillers": "", "never": False})
+            facts["reasons"] = self._reasons(judged[slot]) if slot in judged else ""
+            counts = counted_slots.get(slot)
+            arguments = counts["count"] if counts else 0
+            kept = slot in in_constructions or (slot == NO_SUBJECT and any(text.startswith("V") for text in listed))
+            decision = "kept" if kept else "adjunct" if 2 * arguments < facts["dependents"] else "dropped"
+            parts = [_role(slot, facts, arguments), _frequency(counts, kept, threshold), facts["reasons"]]
+            reason = " ".join(filter(None, parts))
+            rows.append((slot or "(no subject)", facts["dependents"], arguments, decision, reason, facts["fillers"]))
+        for expression, clauses in frames.verbs().remove(verb=name).rows():
+            reason = f"One word form has taken over a slot, so these {clauses:,} clauses are a verb of their own."
+            rows.append((expression, clauses, clauses, "expression", reason, ""))
+        columns = ["slot", "dependents", "arguments", "decision", "reason", "fillers"]
+        table = pl.DataFrame(rows, columns, orient="row")
+        return table.sort(pl.col("decision") != "kept", -pl.col("dependents"), "slot")
+
+    def _reasons(self, slot: dict[str, Any]) -> str:
+        """Return what most moved the model for and against, given a slot's row of the judged evidence."""
+        rules = self.corpus.rules
+        weights = next(one for one in rules.weights if one.relation == slot["weights"])
+        words, general, bias = (
+            meanings(rules),
+            self.general.get(weights.relation, {}),
+            weights.slots.get(slot["slot"], 0),
+        )
+        pulls = defaultdict(float, {_said(MARKED, slot["given"]): slot["given"], _said(BIAS, bias): bias})
+        for feature, weight in weights.features.items():
+            # Features overlap, so a weight can have an odd sign that only offsets another. It explains nothing.
+            if feature not in ABOUT_THE_SLOT and weight * general.get(feature, weight) > 0:
+                pulls[_said(words[feature], slot[feature])] += weight * slot[feature]
+        return _strongest(pulls)
 
 
 def _role(slot: str, facts: dict[str, Any], arguments: int) -> str:
@@ -86,53 +114,11 @@ def _frequency(counts: dict[str, Any] | None, kept: bool, threshold: float) -> s
     return f"{share}, under the threshold of {threshold * 100:g}%{covered}."
 
 
-def _of_verb(name: str, reading: Reading) -> Mask:
-    return (reading.clauses.verb.test(VALUE.eq(name)) & reading.complete)[reading.clauses.clause]
-
-
-def _seen(corpus: Corpus, analysis: Analysis, base: str, name: str) -> dict[str, dict[str, Any]]:
-    """Return for each slot its dependents, its commonest fillers, and what most moved the model for and against."""
-    rules, words = corpus.rules, meanings(corpus.rules)
-    dependents, features, usual = dependent_evidence(corpus, analysis.counts, partial(_of_verb, base))
-    # Keep the clauses of this verb or expression, without the word that makes it one.
-    expressions = analysis.lexemes.resolved.filter(pl.col("expression") != 0, base=base)
-    names = pl.col("key").replace_strict(
-        dict(expressions.select("expression", "verb").rows()), default=None, return_dtype=pl.String
-    )
-    lexeme = names.drop_nulls().first().over("place", "head").fill_null(base)
-    own = dependents.select((lexeme == name) & names.is_null()).to_series()
-    dependents, features = dependents.filter(own), features.filter(own)
-    general = {
-        (one.relation, name): weight for one in load_rules(DEFAULT).weights for name, weight in one.features.items()
-    }
-    facts = {}
-    for (slot,), group in dependents.with_row_index().group_by("slot"):
-        fillers = group["filler"].value_counts().sort("count", "filler", descending=[True, False])["filler"][:FILLERS]
-        facts[slot] = {
-            "dependents": len(group),
-            "fillers": ", ".join(fillers),
-            "never": (group["given"] == -np.inf).all(),
-        }
-        judged = group.filter(pl.col("given").is_finite())
-        if len(judged):
-            relation = next(one for one in rules.weights if one.relation == judged["weights"][0])
-            given, bias = float(judged["given"].to_numpy().mean()), relation.slots.get(slot, 0)
-            pulls = defaultdict(float, {_said(MARKED, given): given, _said(BIAS, bias): bias})
-            for feature, value in features[judged["index"]].mean().row(0, named=True).items():
-                unusual = value - usual[relation.relation][feature]
-                weight = relation.features.get(feature, 0)
-                # Features overlap, so a weight can have an odd sign that only offsets another. It explains nothing.
-                if feature not in ABOUT_THE_SLOT and weight * general.get((relation.relation, feature), weight) > 0:
-                    pulls[_said(words[feature], unusual)] += weight * unusual
-            facts[slot]["reasons"] = _reasons(pulls)
-    return facts
-
-
 def _said(meaning: str, value: float) -> str:
     return re.sub(r"\{(.*?)\|(.*?)\}", r"\1" if value > 0 else r"\2", meaning)
 
 
-def _reasons(pulls: dict[str, float]) -> str:
+def _strongest(pulls: dict[str, float]) -> str:
     sentences = []
     for heading, sign in (("For an argument", 1), ("For an adjunct", -1)):
         strongest = sorted((-sign * pull, meaning) for meaning, pull in pulls.items() if sign * pull >= NOTABLE)

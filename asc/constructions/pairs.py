@@ -69,7 +69,9 @@ def _covering(deprel: str, relations: Sequence[str]) -> str:
 def count_pairs(corpus: Corpus, relation: str, reverse: bool = False, must_occur: bool = True) -> Counts:
     """Count the pairs in a relation or slot. With `reverse`, the dependent is the headword."""
     relations = tuple(clean(relation).lower().replace(" ", "").split("/"))
-    pairs, lemmas, seen = corpus.sum(_Count(relations), "Counting pairs")
+    pairs, lemmas, seen = corpus.cached(
+        "pairs", Counts, lambda: corpus.sum(_Count(relations), "Counting pairs"), relations
+    )
     known = {name for one in seen["relation"] for name in (one, one.partition(":")[0])}
     for one in relations:
         if one not in known:

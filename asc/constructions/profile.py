@@ -7,7 +7,7 @@ import polars as pl
 from asc.constructions.entries import gather_entries
 from asc.constructions.selection import choose_verbs, verb_names
 from asc.corpus.corpus import Corpus
-from asc.corpus.running_text import CLOSE, OPEN
+from asc.corpus.running_text import CLOSE, OPEN, cut_at
 
 EXAMPLES = 2
 COLUMNS = {
@@ -24,12 +24,7 @@ COUNT = pl.col("count")
 
 def marked(text: str, spans: list[dict[str, int]]) -> str:
     """Return an example with brackets around its verb and slots."""
-    pieces, done = [], 0
-    for span in spans:
-        if span["start"] >= done:
-            pieces += [text[done : span["start"]], OPEN, text[span["start"] : span["end"]], CLOSE]
-            done = span["end"]
-    return "".join([*pieces, text[done:]])
+    return "".join(f"{OPEN}{part}{CLOSE}" if role else part for part, role in cut_at(text, spans))
 
 
 def profile(

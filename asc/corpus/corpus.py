@@ -7,6 +7,7 @@ came from or where it runs.
 import hashlib
 from collections.abc import Callable, Collection, Generator, Iterator, Sequence
 from contextlib import closing, suppress
+from copy import copy
 from dataclasses import replace
 from functools import cached_property, partial
 from itertools import groupby
@@ -62,12 +63,26 @@ class Corpus:
     ) -> None:
         self.strict, self.limits, self.scheduler, self.shard_bytes = strict, parse_limits(where), scheduler, shard_bytes
         self.columns = tuple(columns.replace(",", " ").split() if isinstance(columns, str) else columns or ())
-        self.sources = find_sources(source, lambda: self._spool.folder)
-        self._indexes = {one: read_manifest(one.path) for one in self.sources if is_index(one.path)}
+        self._open(source)
         self.rules = self._picked_rules() if rules is None else load_rules(rules)
         log.info("Rules: %s (%s)", self.rules.name, self.rules.description)
         self._report: str | None = None
+
+    def _open(self, source: CorpusSource) -> None:
+        self.sources = find_sources(source, lambda: self._spool.folder)
+        self._indexes = {one: read_manifest(one.path) for one in self.sources if is_index(one.path)}
         self._kept: Kept | None = None
+
+    def in_memory(self, write_index: Callable[["Corpus", Path], object]) -> "Corpus":
+        """Return the corpus as it is best for many searches: as an index, if need be a temporary one, kept decoded."""
+        if self.scheduler:
+            return self
+        if not self.is_indexed:
+            write_index(self, path := self._spool.folder / "corpus.asc")
+        twin = copy(self)
+        twin._open(self.sources[0].path if self.is_indexed else path)
+        twin._kept = {}
+        return twin
 
     @property
     def files(self) -> list[Path]:
@@ -117,17 +132,18 @@ class Corpus:
         """Return the sum over all shards of a step that gives a named tuple of count tables."""
         return sum_tables(self.map(step, label, needs))
 
-    def cached(self, name: str, kind: type[Tables], compute: Callable[[], Tables]) -> Tables:
-        """Return corpus-wide tables, which an index keeps for the next run with the same rules and subcorpus."""
+    def cached(self, name: str, kind: type[Tables], compute: Callable[[], Tables], *options: object) -> Tables:
+        """Return corpus-wide tables, which an index keeps for the next run with the same rules and `options`."""
         if not self.is_indexed:
             return compute()
         ((source, manifest),) = self._indexes.items()
         settings = self.rules.model_dump_json(exclude={"name", "files", "description"}), self.limits, self.strict
-        key = f"{name}-{hashlib.sha256(repr((settings, fingerprint())).encode()).hexdigest()[:20]}"
+        key = f"{name}-{hashlib.sha256(repr((settings, options, fingerprint())).encode()).hexdigest()[:20]}"
         store = Store(source.path / manifest.data / "cache")
         with suppress(OSError):
             *tables, report = store.load(key)
             self._tell(report.item())
+            store.refresh(key)
             return kind(*tables)  # type: ignore[arg-type]
         computed = compute()
         # An index that cannot be written to serves as well, only without a memory.

@@ -11,10 +11,14 @@ import polars as pl
 from asc.corpus.column import Hashes, Mask
 from asc.corpus.corpus import Corpus
 from asc.corpus.words import Words
-from asc.errors import TableError
+from asc.errors import CorpusError, TableError
 
 FULL_ID = pl.format("{}@{}", "sent_id", "place")
 plain_id = pl.col("sent_id").str.replace(r"@[^@]*:\d+$", "")
+
+
+def no_sentence(name: str) -> CorpusError:
+    return CorpusError(f"The corpus has no sentence with the id '{name[:200]}'.")
 
 
 def named_sentences(words: Words, names: pl.Series) -> Mask:

@@ -7,6 +7,7 @@ lines      every other line that is not empty: row, sentence, and for a comment 
 """
 
 import io
+import threading
 import zlib
 from functools import cached_property
 from pathlib import Path
@@ -34,6 +35,7 @@ class IndexShard(Shard):
         self._stored, self.partial = stored, stored.partial
         self.parts, self.columns = stored.entry.parts, stored.entry.columns
         self._decoded: dict[str, Column] = {}
+        self._reading = threading.Lock()
         self.sentences = pl.read_parquet(self._read("sentences"))
 
     @cached_property
@@ -85,7 +87,8 @@ class IndexShard(Shard):
         return pq.ParquetFile(pa.py_buffer(self._read("words")), read_dictionary=[*_text_columns(self), TAIL])
 
     def _column(self, name: str) -> Any:
-        return self._words.reader.read_column(self._words.schema_arrow.get_field_index(name)).combine_chunks()
+        with self._reading:  # Two searches can meet in a shard that is kept in memory.
+            return self._words.reader.read_column(self._words.schema_arrow.get_field_index(name)).combine_chunks()
 
     def _read(self, table: str) -> bytes:
         path = shard_file(self._stored.data, self._stored.number, table)

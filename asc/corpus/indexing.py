@@ -20,12 +20,11 @@ from asc.corpus.manifest import DATA_PREFIX, MANIFEST, Entry, Manifest, is_index
 from asc.corpus.words import Words
 from asc.errors import OutputError
 from asc.files import check_output
-from asc.progress import counted, log
 from asc.rules import bundled_rules
 
 
-def build_index(corpus: Corpus, output: Path) -> None:
-    """Write the corpus as an index. Only an index or an empty folder is ever replaced."""
+def build_index(corpus: Corpus, output: Path) -> int:
+    """Write the corpus as an index, and return its number of words. Only an index or an empty folder is replaced."""
     check_output(output, corpus.files)
     target = output.resolve()
     if target.exists() and not is_index(target) and (not target.is_dir() or any(target.iterdir())):
@@ -41,7 +40,7 @@ def build_index(corpus: Corpus, output: Path) -> None:
             _publish(folder, data, target)
     except OSError as cause:
         raise OutputError(f"Cannot write {output}: {cause.strerror or cause}.") from None
-    log.info("Wrote %s to %s", counted(sum(sizes), "word"), output)
+    return sum(sizes)
 
 
 def _write(data: Path, words: Words) -> tuple[Entry, int, bool]:

@@ -12,9 +12,9 @@ MERGE_FROM_ROWS = 2_000_000
 
 
 def summed(tables: list[pl.DataFrame]) -> pl.DataFrame:
-    """Return one row for each key. Int64 and UInt32 columns are counts and are added up; all others make the key."""
+    """Return one row for each key. Int64, UInt32 and Float64 columns are added up; all others make the key."""
     table = pl.concat(tables)
-    keys = table.select(~cs.by_dtype(pl.Int64, pl.UInt32)).columns
+    keys = table.select(~cs.by_dtype(pl.Int64, pl.UInt32, pl.Float64)).columns
     return table.group_by(keys).sum().select(table.columns) if keys else table.sum()
 
 

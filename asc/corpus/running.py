@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from contextvars import copy_context
 from typing import Any, TypeVar
 
 from asc.errors import AscError, extra
@@ -45,7 +46,7 @@ def _threads(work: Callable[[Any], Any]) -> Iterator[Workers]:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     pool = ThreadPoolExecutor(threads := min(cores, MAX_THREADS))
     try:
-        yield lambda piece: pool.submit(work, piece), threads
+        yield lambda piece: pool.submit(copy_context().run, work, piece), threads
     finally:
         pool.shutdown(cancel_futures=True)
 

@@ -4,6 +4,9 @@ Words are spaced unless MISC says `SpaceAfter=No`. A multiword token is written 
 add up to it, as in "do|n't", each has its own part of it, and otherwise, as in "du" for "de le", each has the whole.
 """
 
+from collections.abc import Iterable, Mapping
+from typing import Any
+
 import numpy as np
 import polars as pl
 
@@ -12,6 +15,16 @@ from asc.corpus.words import Words
 
 OPEN, CLOSE = "⟦", "⟧"
 NO_SPACE = r"(^|\|)SpaceAfter=No(\||$)"
+
+
+def cut_at(text: str, spans: Iterable[Mapping[str, Any]]) -> list[tuple[str, str]]:
+    """Return a text's stretches, each with the role of its span or "". Of spans that overlap, the first counts."""
+    pieces, done = [], 0
+    for span in spans:
+        if span["start"] >= done:
+            pieces += [(text[done : span["start"]], ""), (text[span["start"] : span["end"]], span["role"])]
+            done = span["end"]
+    return [*pieces, (text[done:], "")]
 
 
 class RunningText:

@@ -11,12 +11,11 @@ import polars as pl
 
 from asc.corpus.column import Rows, as_bytes
 from asc.corpus.corpus import Corpus
-from asc.corpus.identity import FULL_ID, named_sentences
+from asc.corpus.identity import FULL_ID, named_sentences, no_sentence
 from asc.corpus.rewriting import Text, as_text, joined, sentence_texts
 from asc.corpus.running_text import CLOSE, OPEN
 from asc.corpus.shard import COLUMNS
 from asc.corpus.words import Words
-from asc.errors import CorpusError
 from asc.files import clean
 from asc.progress import log
 
@@ -37,7 +36,7 @@ def corpus_text(
     found = pl.concat(corpus.map(partial(_named, names, draw, marks), "Looking for the sentences", needs=()))
     either = pl.concat([found, found.with_columns(sent_id=FULL_ID)])
     if len(absent := names.filter(~names.is_in(either["sent_id"].implode()))):
-        raise CorpusError(f"The corpus has no sentence with the id '{absent[0]}'.")
+        raise no_sentence(absent[0])
     chosen = names.to_frame("sent_id").join(either, on="sent_id", maintain_order="left_right")
     if len(repeated := chosen.filter(pl.col("sent_id").is_duplicated())):
         log.warning(

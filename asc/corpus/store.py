@@ -1,9 +1,11 @@
 """Tables on disk: what one pass over a corpus leaves for the next."""
 
+import os
 import shutil
 import tempfile
 import weakref
 import zlib
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -39,6 +41,11 @@ class Store:
         self.save(name, tables, compress=True)
         for path in sorted(self.folder.iterdir(), key=lambda path: path.stat().st_mtime)[:-KEPT_FILES]:
             path.unlink()
+
+    def refresh(self, name: str) -> None:
+        """Make tables that were just used the last to be dropped."""
+        with suppress(OSError):
+            os.utime(self.folder / name)
 
     def load(self, name: str) -> list[pl.DataFrame]:
         """Return the tables. An OSError means that they are not there, or are damaged."""

@@ -57,7 +57,7 @@ class Learnt(NamedTuple):
 def labelled_examples(corpus: Corpus, source: TableSource) -> Examples:
     labels = read_labels(source)
     choose = partial(_in_sentences, labels["sent_id"].unique())
-    dependents, features, _ = dependent_evidence(corpus, Analysis(corpus).counts, choose)
+    dependents, features = dependent_evidence(corpus, Analysis(corpus).counts, choose)
     matched = match_labels(labels, dependents.with_row_index("at"), table_name(source), "an obl or advmod of a verb")
     return Examples(matched.with_columns(importance=1.0), features[matched["at"]])
 

@@ -18,6 +18,7 @@ from asc.constructions.notation import VERB, parse
 from asc.corpus.corpus import Corpus
 from asc.errors import AscError, LexiconError
 from asc.files import check_output, clean
+from asc.lexicon import reading
 from asc.lexicon.named import Named, NamedEntry, named_entry
 from asc.lexicon.storage import canonical, check_target, lexicon, stable_id, upsert
 from asc.progress import counted, log
@@ -33,6 +34,21 @@ CHANGES = {
 }
 STATE = """SELECT c.id, coalesce(verb, '') AS verb, construction, count, coalesce(decision, '') AS decision
 FROM constructions c LEFT JOIN verbs v ON v.id = verb_id LEFT JOIN decisions ON item_id = c.id WHERE found"""
+
+
+def provenance(corpus: Corpus) -> dict[str, Any]:
+    """Return what a build records of its corpus."""
+    where = [f"{limit.key}={','.join(limit.values)}" for limit in corpus.limits]
+    return {"corpus": sorted(corpus.file_names), "rules": Path(corpus.rules.name).name, "where": where}
+
+
+def last_build(path: Path) -> dict[str, Any] | None:
+    """Return the provenance, threshold and min_clauses of the build that the verbs' counts come from, if any."""
+    if not path.exists() or not path.stat().st_size:
+        return None
+    with lexicon(path) as database:
+        builds = [build | build["settings"] for build in reading.builds(database)]
+    return next((build for build in reversed(builds) if "threshold" in build), None)
 
 
 def verb_construction(database: sqlite3.Connection, verb: str, text: str, label: str, labels: dict[str, str]) -> str:
@@ -71,13 +87,13 @@ class _Writer:
 
     @classmethod
     def start(cls, database: sqlite3.Connection, corpus: Corpus, **settings: Any) -> "_Writer":
-        settings["where"] = [f"{limit.key}={','.join(limit.values)}" for limit in corpus.limits]
+        source = provenance(corpus)
         row = (
             version("asc-toolkit"),
-            json.dumps(sorted(corpus.file_names), ensure_ascii=False),
-            Path(corpus.rules.name).name,
+            json.dumps(source["corpus"], ensure_ascii=False),
+            source["rules"],
             corpus.rules.language,
-            json.dumps(settings),
+            json.dumps(settings | {"where": source["where"]}),
         )
         last = database.execute("SELECT language FROM builds ORDER BY id DESC").fetchone()
         if last and len({last[0], corpus.rules.language} - {"und"}) > 1:
@@ -229,8 +245,8 @@ def _searched_again(corpus: Corpus, named: Named) -> NamedEntry | None:
         return None
 
 
-def add_named(corpus: Corpus, path: Path, named: Named, seeds: "TableSource | None", replace: bool = False) -> None:
-    """Store a construction that a query finds. Hits that `seeds` marks become its chosen or rejected examples."""
+def add_named(corpus: Corpus, path: Path, named: Named, seeds: "TableSource | None", replace: bool = False) -> str:
+    """Store a construction that a query finds, and return its id. `seeds` marks its chosen and rejected examples."""
     if not (name := clean(named.name)):
         raise LexiconError("The construction needs a name.")
     check_output(path, corpus.files)
@@ -245,7 +261,9 @@ def add_named(corpus: Corpus, path: Path, named: Named, seeds: "TableSource | No
         if old and not entry.named.definition:
             entry = entry._replace(named=entry.named._replace(definition=old["definition"]))
         if old and not replace and tuple(old) != (entry.named.stored(), entry.named.definition):
-            raise LexiconError(f"{path} has '{name}' with another query or definition. Give --replace to change it.")
+            raise LexiconError(
+                f"{path.name} has '{name}' with another query or definition. Choose another name, or --replace it."
+            )
         writer = _Writer.start(database, corpus, added=name)
         own = writer.named(entry)
         marks = list(zip(writer.examples(entry.marked), entry.marked["label"], strict=True))
@@ -264,3 +282,4 @@ def add_named(corpus: Corpus, path: Path, named: Named, seeds: "TableSource | No
         ]
         upsert(database, "history", "construction_id example_id decision note", rows)
     log.info("Stored '%s' in %s, with %s.", name, path, counted(entry.hits, "hit"))
+    return own

@@ -4,6 +4,7 @@ import re
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from asc.constructions.notation import VERB
+from asc.corpus.running_text import cut_at
 from asc.lexicon.reading import Item
 
 # XML cannot hold these at all, and reads a carriage return as a line feed. One stands for one, so spans stay right.
@@ -69,22 +70,6 @@ def _sense(sense: Element, item: Item) -> list[tuple[Element, Item]]:
 
 
 def _fill(quote: Element, example: Item) -> None:
-    text, done = example["text"], 0
-    quote.text, last = text, None
-    for span in example["spans"]:
-        if span["start"] >= done:
-            if last is None:
-                quote.text = text[: span["start"]]
-            else:
-                last.tail = text[done : span["start"]]
-            last, done = (
-                _add(
-                    quote,
-                    "seg",
-                    text[span["start"] : span["end"]],
-                    type="verb" if span["role"] == VERB else "slot",
-                    n=span["role"],
-                ),
-                span["end"],
-            )
-            last.tail = text[done:]
+    (quote.text, _), *rest = cut_at(example["text"], example["spans"])
+    for (text, role), (tail, _) in zip(rest[::2], rest[1::2], strict=True):
+        _add(quote, "seg", text, type="verb" if role == VERB else "slot", n=role).tail = tail

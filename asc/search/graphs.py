@@ -15,7 +15,8 @@ import numpy as np
 
 from asc.corpus.column import VALUE, Column, Mask, Rows
 from asc.corpus.words import ROOT, Words
-from asc.search.plan import NO_WORD, Matches, Query, join
+from asc.progress import checkpoint
+from asc.search.plan import NO_WORD, Matches, Query, join, taken
 from asc.search.predicates import THIS, Test, Value
 
 COMPARISONS: dict[str, Callable[[Rows, int], Mask]] = {
@@ -105,6 +106,7 @@ class _Graph:
         """Yield level by level the places of the nodes that have an ancestor so far up, and those ancestors."""
         places = np.arange(len(nodes))
         while len(places):
+            checkpoint()
             nodes = self.parent[nodes]
             places, nodes = places[nodes >= 0], nodes[nodes >= 0]
             yield places, nodes
@@ -155,17 +157,17 @@ def _extended(graph: _Graph, pattern: Pattern, table: Table, sentences: Rows) ->
     """Return every way to bind the pattern's other nodes. The column ORIGIN has each row's place in `sentences`."""
     for value, wanted in pattern.metadata:
         values = Column.encode(graph.words.metadata.values(value.attribute, sentences[table[ORIGIN]]))
-        table = _taken(table, values.test((VALUE != "") & (value.expression(graph.words) == wanted)))
+        table = taken(table, values.test((VALUE != "") & (value.expression(graph.words) == wanted)))
     allowed = {name: graph.candidates(pattern, name) for name in pattern.nodes}
     for name in allowed.keys() & table.keys():
-        table = _taken(table, allowed[name][table[name]])
+        table = taken(table, allowed[name][table[name]])
     links, tests = list(pattern.links), [test for test in pattern.tests if len(test.names()) > 1]
     while True:
         for link in [link for link in links if {link.source, link.target} <= table.keys()]:
-            table = _taken(table, graph.linked(link, table[link.source], table[link.target]))
+            table = taken(table, graph.linked(link, table[link.source], table[link.target]))
             links.remove(link)
         for test in [test for test in tests if test.names() <= table.keys()]:
-            table = _taken(table, test.holds(graph.words, table))
+            table = taken(table, test.holds(graph.words, table))
             tests.remove(test)
         if not (free := [name for name in pattern.nodes if name not in table]):
             return table
@@ -180,19 +182,14 @@ def _extended(graph: _Graph, pattern: Pattern, table: Table, sentences: Rows) ->
         places, nodes = _bind(graph, table, sentences[table[ORIGIN]], new, way, allowed[new])
         if way and cost < 2:
             links.remove(way)
-        table = _taken(table, places)
+        table = taken(table, places)
         # Different names take different nodes, unless one of them ends in $.
         others = [rows for name, rows in table.items() if name != ORIGIN and "$" not in name + new]
         table = (
-            _taken(table | {new: nodes}, np.logical_and.reduce([rows != nodes for rows in others]))
+            taken(table | {new: nodes}, np.logical_and.reduce([rows != nodes for rows in others]))
             if others
             else table | {new: nodes}
         )
-
-
-def _taken(table: Table, chosen: Rows | Mask) -> Table:
-    chosen = np.flatnonzero(chosen) if chosen.dtype == bool else chosen
-    return {name: rows[chosen] for name, rows in table.items()}
 
 
 class GraphQuery(Query):
@@ -216,7 +213,7 @@ class GraphQuery(Query):
         sentences = graph.sentences[table.pop(ORIGIN)]
         for item, wanted in self.filters:
             kept = np.flatnonzero(_extendable(graph, item, table, sentences) == wanted)
-            table, sentences = _taken(table, kept), sentences[kept]
+            table, sentences = taken(table, kept), sentences[kept]
         rows = {name: np.where(table[name] < graph.size, table[name], NO_WORD) for name in self.nodes}
         return Matches(sentences, rows, rows)
 

@@ -8,9 +8,11 @@ import numpy as np
 from asc.corpus.column import Mask, Rows
 from asc.corpus.words import Words
 from asc.errors import QueryError
+from asc.progress import checkpoint
 
 NO_WORD = -1
 MAX_PARTIAL_MATCHES = 10_000_000
+USUAL_WIDTH = 12
 
 
 @dataclass(frozen=True)
@@ -55,11 +57,19 @@ class Query(ABC):
 
 
 def check_size(partial_matches: int) -> None:
+    checkpoint()
     if partial_matches > MAX_PARTIAL_MATCHES:
         raise QueryError(
             f"The query has over {MAX_PARTIAL_MATCHES:,} partial matches in one shard of the corpus. Tie its nodes "
             "together with edges or order, give each a test, and bound repetitions as in []{0,5}."
         )
+
+
+def taken(table: dict[str, Rows], chosen: Rows | Mask) -> dict[str, Rows]:
+    """Return these rows of a table of partial matches. A wide one reaches the limit with fewer."""
+    chosen = np.flatnonzero(chosen) if chosen.dtype == bool else chosen
+    check_size(len(chosen) * len(table) // USUAL_WIDTH)
+    return {name: rows[chosen] for name, rows in table.items()}
 
 
 def join(left: Rows, right: Rows) -> tuple[Rows, Rows]:

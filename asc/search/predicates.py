@@ -17,6 +17,7 @@ import polars as pl
 from asc.corpus.column import VALUE, Column, Mask, Rows
 from asc.corpus.phrases import find_phrases
 from asc.corpus.words import Words, attribute, without_marks
+from asc.progress import checkpoint
 from asc.rules.schema import FEATURE
 
 # A name stands for these rows, or for every word of the shard.
@@ -54,6 +55,7 @@ def values_of(words: Words, name: str) -> Column:
 
 def _at(words: Words, name: str, rows: Rows | slice) -> Column:
     """Return an attribute of these rows. A row that is no word, being negative or past the last, has none."""
+    checkpoint()
     column = values_of(words, name)
     if isinstance(rows, slice):
         return column[rows]

@@ -116,6 +116,10 @@ class Reranker:
         table = self.hits.with_columns(rounded, labels.alias("label"), *reasons)
         return table[np.argsort(-scores, kind="stable")]
 
+    def prepare(self) -> None:
+        """Do now what the first ranking would have to."""
+        _ = self._features if self.settings.ranker == "learned" else self.meanings
+
     def _scored(self, labels: pl.Series, why: bool) -> tuple[NDArray[np.floating], list[pl.Series]]:
         if len(labels) != len(self.hits) or labels.is_null().all():
             raise QueryError("Ranking needs a label for each hit, of which at least one is true or false.")

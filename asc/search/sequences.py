@@ -14,7 +14,7 @@ from asc.corpus.column import Mask, Rows
 from asc.corpus.phrases import find_phrases
 from asc.corpus.words import Words
 from asc.errors import QueryError
-from asc.search.plan import NO_WORD, Matches, Query, check_size, join
+from asc.search.plan import NO_WORD, USUAL_WIDTH, Matches, Query, check_size, join, taken
 from asc.search.predicates import THIS, Test
 
 # These cannot be labels, nor can the numbers under which each position's end is kept.
@@ -65,8 +65,8 @@ def leaves(element: Element) -> list[Word | Region | Edge]:
     return [word for part in parts for word in leaves(part)]
 
 
-def _taken(states: States, chosen: Rows) -> States:
-    return {name: rows[chosen] for name, rows in states.items()}
+def _check_sizes(parts: list[States]) -> None:
+    check_size(sum(len(part[AT]) * max(len(part) // USUAL_WIDTH, 1) for part in parts))
 
 
 def _firsts(keys: list[Rows], preferred: list[Rows]) -> Rows:
@@ -100,29 +100,29 @@ class _Run:
             case Word(test, label):
                 plain = test is not None and test.names() == {THIS}
                 fits = states[AT] < states[LIMIT]
-                states = _taken(states, np.flatnonzero(fits & self.mask(test)[states[AT]] if test and plain else fits))
+                states = taken(states, fits & self.mask(test)[states[AT]] if test and plain else fits)
                 states |= {label: states[AT]} if label else {}
                 if test and not plain:
-                    states = _taken(states, np.flatnonzero(test.holds(self.words, states | {THIS: states[AT]})))
+                    states = taken(states, test.holds(self.words, states | {THIS: states[AT]}))
                 return states | {AT: states[AT] + 1}
             case Region(label):
                 phrases = find_phrases(self.words)
                 if label not in phrases.labels:
                     raise QueryError(f"The rules have no phrase '{label}'. They have: {', '.join(phrases.labels)}.")
                 own = np.flatnonzero(phrases.label == phrases.labels.index(label))
-                states = _taken(states, np.flatnonzero(states[AT] < states[LIMIT]))
+                states = taken(states, states[AT] < states[LIMIT])
                 places, at = join(states[AT], phrases.start[own])
-                return self.merged([_taken(states, places) | {AT: phrases.end[own[at]]}])
+                return self.merged([taken(states, places) | {AT: phrases.end[own[at]]}])
             case Edge(start, "phrase" | "any_phrase" as of):
                 phrases, at = find_phrases(self.words), states[AT]
                 if of == "phrase" and not start:
-                    return _taken(states, np.flatnonzero(phrases.has_span(states[OPENED], at)))
+                    return taken(states, phrases.has_span(states[OPENED], at))
                 inside = at < states[LIMIT] if start else states[LIMIT] - at < self.words.id[states[LIMIT] - 1]
-                states = _taken(states, np.flatnonzero(inside & np.isin(at, phrases.start if start else phrases.end)))
+                states = taken(states, inside & np.isin(at, phrases.start if start else phrases.end))
                 return states | ({OPENED: states[AT]} if of == "phrase" else {})
             case Edge(start, _):
                 at, limit = states[AT], states[LIMIT]
-                return _taken(states, np.flatnonzero(limit - at == self.words.id[limit - 1] * start))
+                return taken(states, limit - at == self.words.id[limit - 1] * start)
             case Sequence(elements):
                 for part in elements:
                     states = self.advance(part, states)
@@ -140,20 +140,20 @@ class _Run:
                 # Once the least number is reached, a round that takes no word leads nowhere new.
                 before = f"before {id(repeat)}"
                 states = self.advance(repeat.element, states | {before: states[AT]})
-                states = _taken(states, np.flatnonzero(states.pop(before) < states[AT]))
+                states = taken(states, states.pop(before) < states[AT])
             else:
                 states = self.advance(repeat.element, states)
             if times >= repeat.least:
                 found.append(states)
-                check_size(sum(len(part[AT]) for part in found))
+                _check_sizes(found)
         return self.merged(found or [states])
 
     def merged(self, parts: list[States]) -> States:
         """Where states have fared alike, the one whose earlier positions took the most words stands for all."""
-        check_size(sum(len(part[AT]) for part in parts))
+        _check_sizes(parts)
         states = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
         keys = [states[name] for name in states if not name.isdigit() and name != LIMIT]
-        return _taken(states, _firsts(keys, [-rows for name, rows in states.items() if name.isdigit()]))
+        return taken(states, _firsts(keys, [-rows for name, rows in states.items() if name.isdigit()]))
 
 
 class SequenceQuery(Query):
@@ -183,24 +183,24 @@ class SequenceQuery(Query):
         for element in self.elements:
             states = run.advance(element, states)
             states |= {} if isinstance(element, Edge) else {next(numbers): states[AT]}
-        states = _taken(states, np.flatnonzero(states[AT] > states[START]))
+        states = taken(states, states[AT] > states[START])
         if self.constraint:
-            states = _taken(states, np.flatnonzero(self.constraint.holds(words, states)))
+            states = taken(states, self.constraint.holds(words, states))
         return self._matches(self._chosen(states), ends)
 
     def _chosen(self, states: States) -> States:
         preferred = [-states[name] for name in (*self.slots, *self.labels)]
         if self.strategy == "all":
-            return _taken(states, _firsts([states[START], states[AT]], preferred))
+            return taken(states, _firsts([states[START], states[AT]], preferred))
         length = states[AT] if self.strategy == "standard" else -states[AT]
-        states = _taken(states, _firsts([states[START]], [length, *preferred]))
-        return _taken(states, _firsts([states[AT]], [states[START]]))
+        states = taken(states, _firsts([states[START]], [length, *preferred]))
+        return taken(states, _firsts([states[AT]], [states[START]]))
 
     def _matches(self, states: States, ends: Rows) -> Matches:
         first, last, before = {}, {}, states[START]
         for name in self.slots:
-            taken = states[name] > before
-            first[name], last[name] = np.where(taken, before, NO_WORD), np.where(taken, states[name] - 1, NO_WORD)
+            filled = states[name] > before
+            first[name], last[name] = np.where(filled, before, NO_WORD), np.where(filled, states[name] - 1, NO_WORD)
             before = states[name]
         labelled = {label: states[label] for label in self.labels}
         return Matches(np.searchsorted(ends, states[START], side="right"), first | labelled, last | labelled)

@@ -44,7 +44,7 @@ def corpus_vectors(corpus: Corpus, dimensions: int = DIMENSIONS) -> Vectors:
         weights = positive_pmi(_as_matrix(corpus.sum(step, "Learning vectors").counts, len(lemmas)))
         return _Counts(lemmas.select("word", vector=pl.Series(_reduced(weights, dimensions))))
 
-    (table,) = corpus.cached(f"vectors-{dimensions}", _Counts, learn)
+    (table,) = corpus.cached("vectors", _Counts, learn, dimensions)
     return Vectors(table["word"], table["vector"].to_numpy())
 
 

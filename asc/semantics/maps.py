@@ -6,6 +6,7 @@ t-SNE gives the places, and each word then moves to a cell of its own in a grid,
 import io
 import warnings
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -46,30 +47,49 @@ def layout(points: Matrix, clusters: pl.Series, columns: int, lines: int) -> Mat
     return cells[linear_sum_assignment(cdist(places / [columns, lines], cells / [columns, lines], "sqeuclidean"))[1]]
 
 
-def draw_map(table: pl.DataFrame, points: Matrix, path: Path) -> None:
-    """Draw one headword's rows (headword, collocate, cluster, exemplar, name, frequency), given a point for each."""
-    from matplotlib import colormaps, rc_context
-    from matplotlib.figure import Figure
-    from matplotlib.lines import Line2D
+class Map(NamedTuple):
+    """`words` are a headword's rows with x and y in a grid of cells, and whether each is `leading` its cluster."""
 
-    check_picture(path)
+    words: pl.DataFrame
+    columns: int
+    lines: int
+    letters: int
+    title: str
+
+
+def arranged(table: pl.DataFrame, points: Matrix) -> Map:
+    """Place one headword's rows (headword, collocate, cluster, exemplar, name, frequency), given a point for each."""
     title, leading = table["headword"][0], pl.col("collocate") == pl.col("exemplar")
     shown = table.with_row_index().with_columns(leading=leading)
     if len(table) > MAX_WORDS:
         shown = shown.sort("leading", "frequency", descending=True, maintain_order=True)[:MAX_WORDS].sort("index")
         title += f" ({MAX_WORDS} of {len(table):,} collocates)"
-    width = LETTER * min(max(map(len, shown["collocate"])), MAX_LETTERS) + 0.25
-    cells = CELLS_PER_WORD * len(shown)
-    columns = max(round((1.3 * cells * LINE / width) ** 0.5), 2)
+    letters, cells = min(max(map(len, shown["collocate"])), MAX_LETTERS), CELLS_PER_WORD * len(shown)
+    columns = max(round((1.3 * cells * LINE / _width(letters)) ** 0.5), 2)
     lines = max(-(-cells // columns), 4)
     places = layout(points[shown["index"].to_numpy()], shown["cluster"], columns, lines)
-    shown = shown.with_columns(x=places[:, 0], y=places[:, 1])
+    word = pl.col("collocate")
+    text = pl.when(word.str.len_chars() > MAX_LETTERS).then(word.str.head(MAX_LETTERS - 1) + "…").otherwise(word)
+    return Map(shown.with_columns(x=places[:, 0], y=places[:, 1], text=text), columns, lines, letters, title)
+
+
+def _width(letters: int) -> float:
+    return LETTER * letters + 0.25
+
+
+def draw_map(arrangement: Map, path: Path) -> None:
+    from matplotlib import colormaps, rc_context
+    from matplotlib.figure import Figure
+    from matplotlib.lines import Line2D
+
+    check_picture(path)
+    shown, columns, lines, letters, title = arrangement
     palette = [colormaps["tab20"](at) for at in (*range(0, 20, 2), *range(1, 20, 2))]
     # Words are no formulas. With no date and fixed ids, every run's file is the same.
     settings = rc_context({"svg.hashsalt": "asc", "svg.fonttype": "none", "text.parse_math": False})
     with settings, warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
-        figure = Figure(figsize=(columns * width, lines * LINE))
+        figure = Figure(figsize=(columns * _width(letters), lines * LINE))
         axes = figure.add_axes((0, 0, 1, 1), xlim=(-0.5, columns - 0.5), ylim=(-0.5, lines - 0.5))
         axes.set_axis_off()
         axes.set_title(title, fontsize=15, fontweight="bold", loc="left")
@@ -77,11 +97,10 @@ def draw_map(table: pl.DataFrame, points: Matrix, path: Path) -> None:
         for (number,), members in shown.sort("cluster").group_by("cluster", maintain_order=True):
             colour = palette[len(keys) % len(palette)] if len(members) > 1 else (0.75, 0.75, 0.75)
             centre = members.filter("leading").row(0, named=True)
-            for word, x, y, leads in members.select("collocate", "x", "y", "leading").iter_rows():
+            for text, x, y, leads in members.select("text", "x", "y", "leading").iter_rows():
                 (line,) = axes.plot([centre["x"], x], [centre["y"], y], color=colour, linewidth=1.2)
                 fill = [0.75 + 0.25 * part for part in colour[:3]]
                 box = {"boxstyle": "round,pad=0.25", "facecolor": fill, "edgecolor": colour}
-                text = word if len(word) <= MAX_LETTERS else word[: MAX_LETTERS - 1] + "…"
                 axes.text(x, y, text, ha="center", va="center", fontweight="bold" if leads else "normal", bbox=box)
             if len(members) > 1:
                 keys.append((line, f"{number}. {centre['name']}"))

@@ -1,0 +1,31 @@
+"""The browser workbench."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from asc.api.inputs import CorpusLike, opened
+from asc.defaults import PORT
+from asc.files import StrPath
+from asc.samples import sample
+from asc.web import server
+from asc.web.workbench import Resources
+
+
+def serve(
+    corpus: "CorpusLike | None" = None,
+    *,
+    rules: StrPath | None = None,
+    lexicon: StrPath | None = None,
+    port: int = PORT,
+    browser: bool = True,
+    lists: Mapping[str, StrPath | Iterable[str]] | None = None,
+    vectors: StrPath | None = None,
+    wordnet: StrPath | None = None,
+    frames: StrPath | None = None,
+) -> None:
+    """Run the workbench until it is interrupted. Without a corpus, it has the bundled sample."""
+    own, resources = (
+        opened(sample().corpus if corpus is None else corpus, rules),
+        Resources(vectors, wordnet, frames, lists or {}),
+    )
+    server.serve(own, Path(lexicon) if lexicon else None, port, resources, browser)

@@ -1,0 +1,40 @@
+"""The command that opens the browser workbench."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from asc.commands.app import command_on_sample
+from asc.commands.search import Lists, named_lists
+from asc.defaults import PORT
+
+if TYPE_CHECKING:
+    from asc.corpus.corpus import Corpus
+
+
+@command_on_sample
+def serve(
+    corpus: "Corpus",
+    lexicon: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE.sqlite", help="Where your work is saved. By default CORPUS.lexicon.sqlite, here."),
+    ] = None,
+    port: Annotated[int, typer.Option(metavar="N", help="The port on this computer. 0 is any free one.")] = PORT,
+    browser: Annotated[bool, typer.Option(help="From a terminal, open the page in your browser.")] = True,
+    lists: Lists = None,
+    vectors: Annotated[
+        str | None, typer.Option(metavar="FILE|hf:MODEL", help="Word vectors. By default the corpus's own.")
+    ] = None,
+    wordnet: Annotated[Path | None, typer.Option(metavar="FILE", help="A wordnet in WN-LMF, or SALDO.")] = None,
+    frames: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="FrameNet's luIndex.xml, or a table of frames.")
+    ] = None,
+) -> None:
+    """Open a workbench in the browser. Without a corpus, it has the bundled sample."""
+    from asc.web import server
+    from asc.web.workbench import Resources
+
+    resources = Resources(vectors, wordnet, frames, named_lists(lists))
+    server.serve(corpus, lexicon, port, resources, browser and sys.stdout.isatty())

@@ -1,0 +1,1 @@
+"""The browser workbench: Flask routes that call the library, and Jinja pages that work with or without scripts."""

@@ -1,0 +1,64 @@
+"""The Flask application: its pages, who may ask for them, and how faults are shown."""
+
+from flask import Flask, Response, abort, render_template, request
+from werkzeug.exceptions import HTTPException, InternalServerError, SecurityError
+
+from asc.corpus.running_text import cut_at
+from asc.errors import AscError
+from asc.progress import counted
+from asc.web import discovery, entries, exports, pages, search, sentences
+from asc.web.jobs import UNEXPECTED
+from asc.web.workbench import Workbench
+
+MAX_REQUEST_BYTES = 2 << 20
+HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+}
+
+
+def create_app(bench: Workbench) -> Flask:
+    app = Flask(__name__)
+    # A site that points its own name at this computer still sends that name as Host.
+    app.config.update(TRUSTED_HOSTS=["127.0.0.1", "localhost"], MAX_CONTENT_LENGTH=MAX_REQUEST_BYTES)
+    app.extensions["asc"] = bench
+    app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
+    app.jinja_env.globals.update(
+        bench=bench, here=pages.here, cut_at=cut_at, colour=sentences.colour, tree_url=sentences.tree_url
+    )
+    app.jinja_env.filters.update(counted=counted, number="{:,}".format, percent="{:.0%}".format)
+    for module in (pages, entries, exports, sentences, search, discovery):
+        app.register_blueprint(module.routes)
+    app.before_request(_refuse_other_sites)
+    app.after_request(_with_headers)
+    for kind in (AscError, OSError, HTTPException):
+        app.register_error_handler(kind, _problem)
+    for name in app.jinja_env.list_templates():
+        app.jinja_env.get_template(name)
+    return app
+
+
+def _refuse_other_sites() -> None:
+    """Another site may link to a page. It may not write, or make the workbench work unseen."""
+    own = f"http://{request.host}"
+    if request.method not in {"GET", "HEAD"} and request.origin != own:
+        abort(403, "Only the workbench's own pages can change anything.")
+    foreign = request.headers.get("Sec-Fetch-Site", "none") not in {"none", "same-origin"}
+    if foreign and (request.method != "GET" or request.headers.get("Sec-Fetch-Dest") != "document"):
+        abort(403, "Other sites cannot use the workbench.")
+
+
+def _with_headers(response: Response) -> Response:
+    response.headers.update(HEADERS)
+    response.headers.setdefault("Cache-Control", "no-store")
+    return response
+
+
+def _problem(error: Exception) -> Response:
+    if isinstance(error, SecurityError):  # A foreign host learns nothing, not even the corpus's name.
+        return Response("The workbench answers only as 127.0.0.1 or localhost.\n", 400, mimetype="text/plain")
+    status, message = (error.code or 400, error.description) if isinstance(error, HTTPException) else (400, str(error))
+    message = UNEXPECTED if isinstance(error, InternalServerError) else message
+    return Response(render_template("problem.html", message=message, status=status), status)

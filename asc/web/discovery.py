@@ -1,0 +1,72 @@
+"""The pages that look for something new: construction candidates, and maps of collocates."""
+
+import json
+import re
+from collections.abc import Iterator
+
+import polars as pl
+from flask import Blueprint, render_template, request
+
+from asc.constructions.collocates import collocate_map
+from asc.defaults import BOUNDS, MAX_LENGTH, MEASURES, MIN_COUNT, OVER, RELATION, TOP
+from asc.files import clean
+from asc.ngrams.mining import mine
+from asc.semantics.maps import Map
+from asc.web.pages import PATIENCE, here
+from asc.web.workbench import workbench
+
+routes = Blueprint("discovery", __name__)
+
+CHOICES = {"over": OVER, "bounds": BOUNDS, "measure": MEASURES}
+NUMBERS = {"max_length": MAX_LENGTH, "min_count": MIN_COUNT, "top": TOP}
+MAX_TOP = 200
+
+
+@routes.get("/candidates")
+def candidates() -> str:
+    bench = workbench()
+    choices = {name: request.args.get(name, values[0]) for name, values in CHOICES.items()}
+    numbers = {name: request.args.get(name, default, type=int) for name, default in NUMBERS.items()}
+    numbers |= {"top": min(numbers["top"], MAX_TOP) or MAX_TOP, "min_count": min(numbers["min_count"], 10**9)}
+    options = {**choices, **numbers, "containing": tuple(clean(request.args.get("containing", "")).split())}
+
+    def work() -> Iterator[pl.DataFrame]:
+        yield mine(bench.corpus, **options)  # type: ignore[arg-type]
+
+    job = bench.jobs.get(tuple(options.items()), "Candidates", here(), work) if request.args else None
+    if job:
+        job.wait(PATIENCE)
+    groups = job.results[0].partition_by("length", "kind") if job and job.results else None
+    return render_template("candidates.html", job=job, groups=groups, options=options, choices=CHOICES)
+
+
+@routes.get("/collocates")
+def collocates() -> str:
+    bench, reverse = workbench(), "reverse" in request.args
+    headword, relation = (clean(request.args.get(name, "")).lower() for name in ("headword", "relation"))
+    asked = headword, relation or RELATION, reverse
+
+    def work() -> Iterator[tuple[pl.DataFrame, Map]]:
+        yield collocate_map(bench.corpus, *asked, bench.resources.vectors, bench.resources.wordnet)
+
+    job = bench.jobs.get(asked, f"Collocates of “{headword[:40]}”", here(), work) if headword else None
+    if job:
+        job.wait(PATIENCE)
+    table, arrangement = job.results[0] if job and job.results else (None, None)
+    return render_template(
+        "collocates.html",
+        job=job,
+        asked=asked,
+        groups=None if table is None else table.partition_by("cluster"),
+        map=arrangement,
+        query=lambda collocate: _pair_query(*asked, collocate),
+    )
+
+
+def _pair_query(headword: str, relation: str, reverse: bool, collocate: str) -> str:
+    """Return a query for a pair, or nothing where that would take more than two words and an edge."""
+    if not re.fullmatch(r"\w+(:\w+)?", relation) or " " in headword + collocate:
+        return ""
+    head, dependent = (re.escape(word).replace("/", r"\/") for word in (headword, collocate)[:: -1 if reverse else 1])
+    label = json.dumps(relation) if ":" in relation else f"1={relation}"
+    return f"pattern {{ H [lemma=/{head}/i]; D [lemma=/{dependent}/i]; H -[{label}]-> D }}"

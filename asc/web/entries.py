@@ -1,0 +1,118 @@
+"""The pages of verbs and constructions, and an editor's decisions on them."""
+
+from contextlib import suppress
+from functools import partial
+
+import polars as pl
+from flask import Blueprint, abort, redirect, render_template, request, url_for
+from werkzeug import Response
+
+from asc.constructions.selection import verb_names
+from asc.errors import AscError, suggestion
+from asc.files import clean
+from asc.lexicon import browsing, reading
+from asc.lexicon.editing import edit
+from asc.lexicon.storage import lexicon, stable_id
+from asc.web.pages import back, changed, paged
+from asc.web.workbench import workbench
+
+routes = Blueprint("entries", __name__)
+
+ROWS = 50
+FINISHED = pl.col("decided") == pl.col("constructions")
+DONE = {"accept": "Accepted", "reject": "Rejected", "": "Cleared the decision on"}
+
+
+@routes.get("/")
+def home() -> Response:
+    return redirect(url_for(".verbs"))
+
+
+@routes.get("/verbs")
+def verbs() -> str:
+    with lexicon(workbench().lexicon) as database:
+        every = browsing.verbs(database)
+    (typed,) = verb_names([request.args.get("q", "")], workbench().corpus.rules)
+    name = pl.col("verb")
+    shown = {"open": ~FINISHED, "done": FINISHED}.get(request.args.get("show", ""), pl.lit(True))
+    order = name if request.args.get("sort") == "verb" else -pl.col("clauses")
+    table = every.filter(shown, name.str.contains(typed, literal=True))
+    table = table.sort(name != typed, ~name.str.starts_with(typed), order, name)
+    done = len(every.filter(FINISHED))
+    return render_template("verbs.html", page=paged(table, ROWS), found=len(table), total=len(every), done=done)
+
+
+@routes.get("/verb")
+def verb() -> str:
+    bench = workbench()
+    (name,) = verb_names([request.args.get("name", "")], bench.corpus.rules)
+    with lexicon(bench.lexicon) as database:
+        items, relatives = reading.constructions(database, stable_id("v", name)), browsing.relatives(database, name)
+        if not items and not relatives:
+            abort(
+                404,
+                f"The lexicon has no verb '{name[:100]}'.{suggestion(name[:100], browsing.verbs(database)['verb'])}",
+            )
+    slots = []
+    with suppress(AscError):  # The lexicon may have a verb that this corpus lacks.
+        slots = bench.explainer.explain(name).remove(decision="expression").to_dicts()
+    adjuncts = bench.adjuncts.filter(verb=name).head(10).to_dicts()
+    return render_template("verb.html", name=name, items=items, relatives=relatives, slots=slots, adjuncts=adjuncts)
+
+
+@routes.get("/verb/next")
+def following() -> Response:
+    """Go on to the next verb by frequency that has an undecided construction, or else to the list."""
+    with lexicon(workbench().lexicon) as database:
+        table = browsing.verbs(database).sort(-pl.col("clauses"), "verb")
+    own = pl.col("verb") == request.args.get("name", "")
+    others = table.sort(~own.cum_max(), maintain_order=True).remove(own | FINISHED)["verb"]
+    return redirect(url_for(".verb", name=others[0]) if len(others) else url_for(".verbs"))
+
+
+@routes.get("/constructions")
+def constructions() -> str:
+    with lexicon(workbench().lexicon) as database:
+        table, named = browsing.schematic(database), browsing.named(database)
+    typed = clean(request.args.get("q", "")).lower().split()
+    table = table.filter(
+        True, *(pl.col("construction").str.to_lowercase().str.contains(one, literal=True) for one in typed)
+    )
+    return render_template("constructions.html", page=paged(table, ROWS), found=len(table), named=named.to_dicts())
+
+
+@routes.get("/construction")
+def construction() -> str:
+    slots = clean(request.args.get("slots", ""))
+    with lexicon(workbench().lexicon) as database:
+        table = browsing.attracted(database, slots)
+    if table.is_empty():
+        abort(404, f"No verb in the lexicon has the construction '{slots[:100]}'.")
+    return render_template("construction.html", slots=slots, page=paged(table, ROWS), found=len(table))
+
+
+@routes.get("/named/<key>")
+def named(key: str) -> str:
+    with lexicon(workbench().lexicon) as database:
+        items = [item for item in reading.constructions(database, key) if item["query"]]
+    if not items:
+        abort(404, "The lexicon has no such construction.")
+    return render_template("named.html", item=items[0])
+
+
+@routes.post("/decide")
+def decide() -> Response:
+    return _edited("decision", request.form["decision"], None, DONE.get(request.form["decision"], ""))
+
+
+@routes.post("/note")
+def note() -> Response:
+    return _edited("note", clean(request.form["note"]), request.form.get("was"), "Changed the note on")
+
+
+def _edited(field: str, value: str, expected: str | None, done: str) -> Response:
+    item = request.form["item"]
+    change = partial(edit, workbench().lexicon, item, field)
+    if (old := change(value, expected)) != value:
+        changed(f"{done} {request.form.get('about', 'an item')}", item, partial(change, old, value))
+    return back()

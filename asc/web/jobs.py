@@ -1,0 +1,137 @@
+"""Work that runs beside the pages: it tells its progress, can be stopped, and keeps its result for a while.
+
+A job's work yields ever fuller results, such as a first page of hits and then all of them.
+"""
+
+import logging
+import secrets
+import threading
+import time
+from collections.abc import Callable, Hashable, Iterator
+from typing import Any, Generic, TypeVar
+
+from asc.errors import AscError, QueryError
+from asc.progress import log, watcher
+
+Result = TypeVar("Result")
+
+RUNNING_AT_ONCE = 6
+KEPT = 12
+# A sound query takes well under a second on a shard.
+RUNAWAY_SECONDS = 20.0
+UNWATCHED_SECONDS = 2.0
+UNEXPECTED = "Something went wrong in asc. The terminal has the details. Your saved work is safe."
+
+
+class Stopped(Exception):
+    """Ends a job's work. It is no AscError, so that nothing takes it for a fault to work around."""
+
+
+class Job(Generic[Result]):
+    """`results` grows as the work goes on, and `notes` has the warnings that came before each result."""
+
+    def __init__(self, title: str, url: str, passing: bool) -> None:
+        self.name, self.title, self.url, self.passing = secrets.token_hex(6), title, url, passing
+        self.results: list[Result] = []
+        self.notes: list[list[str]] = [[]]
+        self.label, self.share, self.error = "Starting", 0.0, ""
+        self.running, self.stopped, self.seen = True, False, False
+        self.asked = self._advanced = time.monotonic()
+        self._changed = threading.Condition()
+
+    def advance(self, label: str, share: float) -> None:
+        self.label, self.share, self._advanced = label, share, time.monotonic()
+        self.check()
+
+    def check(self) -> None:
+        if self.stopped:
+            raise Stopped
+        if self.passing and time.monotonic() - self._advanced > RUNAWAY_SECONDS:
+            raise QueryError(
+                f"The query was stopped after {RUNAWAY_SECONDS:g} seconds on one part of the corpus. Tie its nodes "
+                "together with edges or order, and give each a test."
+            )
+
+    def note(self, record: logging.LogRecord) -> None:
+        if record.levelno >= logging.WARNING:
+            self.notes[-1].append(record.getMessage())
+
+    def stop(self) -> None:
+        self.stopped = self.running or self.stopped
+
+    def wait(self, seconds: float, results: int | None = None) -> None:
+        """Wait until it has so many results or has ended, but no longer than this."""
+        self.asked = time.monotonic() + seconds
+        with self._changed:
+            self._changed.wait_for(lambda: not self.running or len(self.results) >= (results or float("inf")), seconds)
+        self.asked, self.seen = time.monotonic(), not self.running
+
+    def run(self, work: Callable[[], Iterator[Result]]) -> None:
+        watcher.set(self)
+        try:
+            for result in work():
+                with self._changed:
+                    self.notes.append([])
+                    self.results.append(result)
+                    self._changed.notify_all()
+                self.advance(self.label, self.share)
+            self.stopped = False
+        except Stopped:
+            pass
+        except (AscError, OSError) as error:
+            self.error = str(error)
+        except BaseException:  # A panic in Polars is no Exception.
+            watcher.set(None)
+            log.exception("%s failed.", self.title)
+            self.error = UNEXPECTED
+        with self._changed:
+            self.running = False
+            self._changed.notify_all()
+
+
+class Jobs:
+    """The jobs by what they were asked to do, the one that was last asked for last."""
+
+    def __init__(self) -> None:
+        self._jobs: dict[Hashable, Job[Any]] = {}
+        self._lock = threading.Lock()
+
+    def __iter__(self) -> Iterator[Job[Any]]:
+        with self._lock:
+            return iter(list(self._jobs.values()))
+
+    def get(
+        self, key: Hashable, title: str, url: str, work: Callable[[], Iterator[Result]], passing: bool = False
+    ) -> Job[Result]:
+        """Return the job with this key, having started it if it is new.
+
+        A `passing` job, such as a search, gives way to a newer one once no page is waiting for it.
+        """
+        with self._lock:
+            if key not in self._jobs:
+                self._make_room(passing)
+                self._jobs[key] = Job(title, url, passing)
+                threading.Thread(target=self._jobs[key].run, args=[work], daemon=True).start()
+            job = self._jobs[key] = self._jobs.pop(key)
+            return job
+
+    def forget(self, job: Job[Any]) -> None:
+        job.stop()
+        with self._lock:
+            self._jobs = {key: other for key, other in self._jobs.items() if other is not job}
+
+    def close(self) -> None:
+        """Stop all, and give them time to clear away their temporary files."""
+        for job in self:
+            job.stop()
+        for job in self:
+            job.wait(RUNAWAY_SECONDS)
+
+    def _make_room(self, passing: bool) -> None:
+        for key, job in list(self._jobs.items()):
+            if passing and job.passing and job.running and time.monotonic() - job.asked > UNWATCHED_SECONDS:
+                self._jobs.pop(key).stop()
+        if sum(job.running and job.passing == passing for job in self._jobs.values()) >= RUNNING_AT_ONCE:
+            raise AscError(f"{RUNNING_AT_ONCE} jobs are running. Wait for one to end, or stop one, and reload.")
+        for key in [key for key, job in self._jobs.items() if job.passing == passing and not job.running][:-KEPT]:
+            del self._jobs[key]

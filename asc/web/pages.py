@@ -1,0 +1,105 @@
+"""What all pages share: paging, going back after a change, undo, and the controls of jobs."""
+
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
+from urllib.parse import urlencode
+
+import polars as pl
+from flask import Blueprint, abort, redirect, render_template, request, url_for
+from werkzeug import Response
+
+from asc.web.jobs import Job
+from asc.web.workbench import Change, workbench
+
+routes = Blueprint("pages", __name__)
+
+# Work that ends within this time shows its result at once, with no progress page before it.
+PATIENCE = 1.0
+
+
+class Page(NamedTuple):
+    """`first` is the number of its first row, from 1."""
+
+    rows: list[dict[str, Any]]
+    number: int
+    last: int
+    first: int
+
+
+def asked_page() -> int:
+    return max(request.args.get("page", 1, type=int), 1)
+
+
+def paged(table: pl.DataFrame, size: int) -> Page:
+    last = max(-(-len(table) // size), 1)
+    start = (min(asked_page(), last) - 1) * size
+    return Page(table.slice(start, size).to_dicts(), start // size + 1, last, start + 1)
+
+
+def here(**changes: object) -> str:
+    """Return this page's URL with some arguments changed, and on its first page unless one is given."""
+    arguments = {name: value for name, value in request.args.items() if name != "page"} | changes
+    return request.path + url_query(arguments)
+
+
+def url_query(arguments: dict[str, Any]) -> str:
+    return f"?{text}" if (text := urlencode({name: value for name, value in arguments.items() if value})) else ""
+
+
+def referrer() -> str:
+    """Return the page that the request came from."""
+    return request.referrer if (request.referrer or "").startswith(request.host_url) else request.host_url
+
+
+def back() -> Response:
+    return redirect(referrer(), 303)
+
+
+def changed(description: str, anchor: str, undo: Callable[[], object]) -> None:
+    workbench().changes.append(Change(description, f"{referrer()}#{anchor}", undo))
+
+
+@routes.post("/undo")
+def undo() -> Response:
+    return redirect(workbench().undo().url, 303)
+
+
+def writing(title: str, work: Callable[[], str]) -> Response:
+    """Start work that changes the lexicon and returns the URL to go on to, and show its progress."""
+
+    def stages() -> Iterator[str]:
+        yield work()
+
+    job = workbench().jobs.get(object(), title, "", stages)
+    job.url = url_for("pages.job", name=job.name)
+    return redirect(job.url, 303)
+
+
+def _named(name: str) -> Job[Any]:
+    return next((job for job in workbench().jobs if job.name == name), None) or abort(404, "That job is over.")
+
+
+@routes.get("/jobs")
+def jobs() -> str:
+    return render_template("jobs.html")
+
+
+@routes.get("/jobs/<name>")
+def job(name: str) -> str | Response:
+    (own := _named(name)).wait(PATIENCE)
+    if own.url != request.path:
+        return redirect(own.url)
+    return redirect(own.results[0]) if own.results else render_template("job.html", job=own)
+
+
+@routes.post("/jobs/<name>/stop")
+def stop(name: str) -> Response:
+    (own := _named(name)).stop()
+    own.wait(PATIENCE)
+    return back()
+
+
+@routes.post("/jobs/<name>/again")
+def again(name: str) -> Response:
+    workbench().jobs.forget(_named(name))
+    return back()

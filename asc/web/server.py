@@ -1,0 +1,65 @@
+"""Serving the workbench to this computer alone."""
+
+import errno
+import logging
+import os
+import re
+import socket
+import webbrowser
+from contextlib import suppress
+from pathlib import Path
+
+import waitress
+
+from asc.corpus.corpus import Corpus
+from asc.corpus.sources import plain_name
+from asc.errors import AscError
+from asc.progress import log
+from asc.web.app import MAX_REQUEST_BYTES, create_app
+from asc.web.workbench import Resources, Workbench
+
+LOOPBACK = "127.0.0.1"
+THREADS = 12
+
+
+def serve(corpus: Corpus, lexicon: Path | None, port: int, resources: Resources, browser: bool) -> None:
+    """Run the workbench until Ctrl-C. Port 0 is any free one."""
+    with _bound(port) as listener:
+        bench = Workbench(corpus, lexicon or default_lexicon(corpus), resources)
+        logging.getLogger("waitress").setLevel(logging.ERROR)
+        server = waitress.create_server(
+            create_app(bench), sockets=[listener], threads=THREADS, max_request_body_size=MAX_REQUEST_BYTES
+        )
+        url = f"http://{LOOPBACK}:{listener.getsockname()[1]}/"
+        log.info("Your work is saved in %s", bench.lexicon)
+        print(f"The workbench is at {url} (Ctrl-C stops it)", flush=True)
+        try:
+            if browser:
+                webbrowser.open(url)
+            with suppress(KeyboardInterrupt):
+                server.run()
+        finally:
+            bench.jobs.close()
+
+
+def default_lexicon(corpus: Corpus) -> Path:
+    """Return a file in the working folder that is named after the corpus's one file, or after its folder."""
+    first, *others = corpus.sources
+    name = Path(os.path.commonpath([one.path for one in corpus.sources])).name if others else Path(first.name).name
+    return Path(re.sub(r"[^\w.-]", "_", Path(plain_name(name)).stem or "corpus") + ".lexicon.sqlite")
+
+
+def _bound(port: int) -> socket.socket:
+    """Take the port before the slow work. Nothing can connect until that is done."""
+    if not 0 <= port < 1 << 16:
+        raise AscError(f"A port is a number up to 65535, not {port}.")
+    listener = socket.socket()
+    if os.name == "posix":  # It allows a quick restart here, but on Windows it would allow sharing the port.
+        listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    try:
+        listener.bind((LOOPBACK, port))
+    except OSError as cause:
+        listener.close()
+        taken = " Is a workbench running already?" * (cause.errno == errno.EADDRINUSE)
+        raise AscError(f"Cannot use port {port}: {cause.strerror}.{taken} Choose another with --port.") from None
+    return listener

@@ -1,0 +1,96 @@
+"""What a running workbench holds: the corpus, the lexicon, the jobs and the changes that can be undone."""
+
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from flask import current_app
+
+from asc.constructions.adjuncts import all_adjuncts
+from asc.constructions.analysis import Analysis
+from asc.constructions.explanation import Explainer
+from asc.corpus.corpus import Corpus
+from asc.corpus.indexing import build_index
+from asc.defaults import MIN_CLAUSES, THRESHOLD
+from asc.errors import AscError
+from asc.files import StrPath, check_output
+from asc.lexicon.building import build_lexicon, last_build, provenance
+from asc.lexicon.storage import check_target
+from asc.search.concordance import warm_up
+from asc.search.queries import word_lists
+from asc.semantics.frames import load_frames
+from asc.semantics.taxonomy import load_taxonomy
+from asc.semantics.vectors import load_vectors
+from asc.web.jobs import Jobs
+
+UNDONE = 200
+
+
+@dataclass(frozen=True)
+class Resources:
+    """Every file beside the corpus and the lexicon. They are named at the start, since no request may name one."""
+
+    vectors: StrPath | None = None
+    wordnet: StrPath | None = None
+    frames: StrPath | None = None
+    lists: Mapping[str, StrPath | Iterable[str]] = field(default_factory=dict)
+
+
+class Change(NamedTuple):
+    """What was done, where it can be seen, and how to take it back."""
+
+    description: str
+    url: str
+    undo: Callable[[], object]
+
+
+class Workbench:
+    """Making one does all the slow work. It builds a lexicon that has no verbs yet, and never rebuilds one unasked."""
+
+    def __init__(self, corpus: Corpus, lexicon: Path, resources: Resources) -> None:
+        check_output(lexicon, corpus.files)
+        check_target(lexicon)
+        self.lexicon, self.resources, self.lists = lexicon.absolute(), resources, word_lists(resources.lists)
+        # A slip in a file's name shows now, and not at the first mark.
+        for source, load in ((resources.wordnet, load_taxonomy), (resources.frames, load_frames)):
+            if source:
+                load(source)
+        self.corpus = corpus.in_memory(build_index)
+        load_vectors(resources.vectors, ["a"], self.corpus)
+        built = last_build(lexicon) or {}
+        self.threshold, self.min_clauses = built.get("threshold", THRESHOLD), built.get("min_clauses", MIN_CLAUSES)
+        if not built:
+            self.rebuild()
+        analysis = Analysis(self.corpus)
+        self.explainer, self.adjuncts = Explainer(analysis, self.threshold), all_adjuncts(analysis)[1]
+        self.words = warm_up(self.corpus)
+        self.source = provenance(self.corpus)
+        self.jobs, self.changes, self._changing = Jobs(), deque[Change](maxlen=UNDONE), threading.Lock()
+
+    def rebuild(self) -> int:
+        """Build the lexicon from this corpus, and return the number of constructions that changed."""
+        return len(build_lexicon(self.corpus, self.lexicon, self.threshold, self.min_clauses))
+
+    def other_source(self) -> str:
+        """Return what the lexicon's counts come from, or nothing if that is this corpus."""
+        built = last_build(self.lexicon) or self.source
+        if all(built[key] == value for key, value in self.source.items()):
+            return ""
+        return f"{', '.join([*built['corpus'][:3], *built['where']])} with the rules '{built['rules']}'"
+
+    def undo(self) -> Change:
+        """Take back the latest change. One that someone has overruled since is dropped, with an error."""
+        with self._changing:
+            if not self.changes:
+                raise AscError("There is nothing to undo.")
+            change = self.changes.pop()
+        change.undo()
+        return change
+
+
+def workbench() -> Workbench:
+    """Return the workbench that the request in hand is for."""
+    return current_app.extensions["asc"]
