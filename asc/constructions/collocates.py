@@ -9,7 +9,16 @@ from pathlib import Path
 
 import polars as pl
 
-from asc.constructions.pairs import PAIR, Counts, choose, count_pairs, only_headwords, read_pairs, scored
+from asc.constructions.pairs import (
+    PAIR,
+    Counts,
+    choose,
+    count_pairs,
+    default_limits,
+    only_headwords,
+    read_pairs,
+    scored,
+)
 from asc.corpus.corpus import Corpus
 from asc.corpus.words import without_marks
 from asc.defaults import CLUSTER_METHODS, MIN_PPMI, RELATION
@@ -23,6 +32,7 @@ from asc.semantics.vectors import Matrix, Vectors, load_vectors, report_missing
 from asc.tables import TableSource, table_name
 
 BACKGROUND = 2000
+FEW = 10
 WORD = ("lemma", "upos")
 
 
@@ -93,10 +103,15 @@ def _in_order(table: pl.DataFrame, levels: Sequence[str] = ("cluster",)) -> pl.D
 def collocate_map(
     corpus: Corpus, headword: str, relation: str, reverse: bool, vectors: StrPath | None, wordnet: StrPath | None
 ) -> tuple[pl.DataFrame, maps.Map]:
-    """Return one headword's clusters as `cluster` finds them by default, and their map."""
+    """Return one headword's clusters as `cluster` finds them by default, and their map.
+
+    Where the default limits leave few collocates, as in a slot that one verb has to itself, all are taken.
+    """
     settings = _Settings(vectors, load_taxonomy(wordnet) if wordnet else None, CLUSTER_METHODS[0], 0, False)
     counts = count_pairs(corpus, relation, reverse)
-    table, points = _clustered(corpus, choose(counts, [headword], MIN_PPMI, None, None), counts, settings)
+    every = choose(counts, [headword], 0, 1, 1)
+    typical = every.filter(pl.col("ppmi") >= MIN_PPMI, pl.col("frequency") >= default_limits(counts.words)[0])
+    table, points = _clustered(corpus, typical if len(typical) >= FEW else every, counts, settings)
     table = _in_order(table)
     return table, maps.arranged(table, points[table["word"].to_numpy()])
 

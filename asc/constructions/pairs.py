@@ -32,6 +32,10 @@ class Counts(NamedTuple):
     lemmas: pl.DataFrame
     relations: pl.DataFrame
 
+    @property
+    def words(self) -> int:
+        return int(self.lemmas["frequency"].sum())
+
 
 def _counted(**columns: Column) -> pl.DataFrame:
     places, table = combinations(**columns)
@@ -106,7 +110,7 @@ def choose(
 ) -> pl.DataFrame:
     """Return the scored pairs that reach the limits. By default, a headword that is asked for may be rare."""
     pairs = only_headwords(scored(counts), headwords, "in this relation in the corpus")
-    pair_limit, headword_limit = default_limits(int(counts.lemmas["frequency"].sum()))
+    pair_limit, headword_limit = default_limits(counts.words)
     min_count = pair_limit if min_count is None else min_count
     min_headword = (1 if headwords else headword_limit) if min_headword is None else min_headword
     totals = counts.lemmas.group_by(headword="lemma").agg(total=pl.col("frequency").sum())

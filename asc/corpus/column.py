@@ -95,6 +95,10 @@ class Column:
     def texts(self) -> pl.Series:
         return self.values[self.codes]
 
+    def texts_at(self, places: Rows, length: int) -> pl.Series:
+        """Return so many texts: this column's in these `places`, and "" elsewhere."""
+        return self.texts() if len(places) == length else Column.sparse(length, places, self).texts()
+
     def categories(self) -> pl.Series:
         """Return the texts as a Categorical, which Polars groups and joins as integers."""
         return self.values.cast(pl.Categorical).gather(self.codes)

@@ -91,6 +91,12 @@ class Words:
             return self[name][rows].compact()
         return self._normalised(name, self.as_written(name, rows))
 
+    def texts(self, name: str, rows: Rows) -> pl.Series:
+        """Return a column's text for each of these rows, and "" for a row that is negative."""
+        real = np.flatnonzero(rows >= 0)
+        whole = name in self._columns or name not in {"form", "lemma"}
+        return (self[name][rows[real]] if whole else self.at(name, rows[real])).texts_at(real, len(rows))
+
     def as_written(self, name: str, rows: Rows) -> Column:
         """Return a column for these rows alone, as it is in the file."""
         return self.shard.stored(name, self.in_shard(rows))

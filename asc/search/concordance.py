@@ -15,7 +15,7 @@ from asc.search.hits import count_hits, find_hits
 from asc.search.plan import Query
 from asc.search.reranking import Reranker, Settings
 
-MAX_LISTED = 100_000
+MAX_LISTED = 50_000
 HIT = ("sent_id", "words", "sentence")
 
 

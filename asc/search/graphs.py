@@ -158,9 +158,14 @@ def _extended(graph: _Graph, pattern: Pattern, table: Table, sentences: Rows) ->
     for value, wanted in pattern.metadata:
         values = Column.encode(graph.words.metadata.values(value.attribute, sentences[table[ORIGIN]]))
         table = taken(table, values.test((VALUE != "") & (value.expression(graph.words) == wanted)))
-    allowed = {name: graph.candidates(pattern, name) for name in pattern.nodes}
+    allowed = {}
+    for name in pattern.nodes:
+        allowed[name] = graph.candidates(pattern, name)
+        if not allowed[name].any():
+            return dict.fromkeys([*table, *pattern.nodes], sentences[:0])
     for name in allowed.keys() & table.keys():
         table = taken(table, allowed[name][table[name]])
+    sizes = {name: np.count_nonzero(mask) for name, mask in allowed.items()}
     links, tests = list(pattern.links), [test for test in pattern.tests if len(test.names()) > 1]
     while True:
         for link in [link for link in links if {link.source, link.target} <= table.keys()]:
@@ -178,7 +183,7 @@ def _extended(graph: _Graph, pattern: Pattern, table: Table, sentences: Rows) ->
             for one in links
             if {one.source, one.target} - table.keys() == {name} and one.source != one.target
         ]
-        cost, new, way = min(options, key=lambda option: (option[0], np.count_nonzero(allowed[option[1]])))
+        cost, new, way = min(options, key=lambda option: (option[0], sizes[option[1]]))
         places, nodes = _bind(graph, table, sentences[table[ORIGIN]], new, way, allowed[new])
         if way and cost < 2:
             links.remove(way)

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from asc.corpus.column import Column, Rows
+from asc.corpus.column import Rows
 from asc.corpus.phrases import subtrees
 from asc.corpus.running_text import RunningText, Spans
 from asc.corpus.subcorpus import no_such_key
@@ -93,12 +93,9 @@ class Described:
             )
         if attribute in {"form", "lemma"} and (first != last).any():
             return self._text(attribute).cut(first, last)
-        column = (
-            words.at(attribute, first[real])
-            if attribute in {"form", "lemma"}
-            else values_of(words, attribute)[first[real]]
-        )
-        return Column.sparse(len(first), real, column).texts()
+        if attribute in {"form", "lemma"}:
+            return words.texts(attribute, first)
+        return values_of(words, attribute)[first[real]].texts_at(real, len(first))
 
     def _text(self, name: str) -> Spans:
         if name not in self._spans:

@@ -11,7 +11,7 @@ from itertools import combinations
 import numpy as np
 import polars as pl
 
-from asc.corpus.column import Column, Rows
+from asc.corpus.column import Rows
 from asc.corpus.words import Words
 from asc.search.plan import NO_WORD, Matches
 
@@ -48,25 +48,19 @@ def _of_slot(words: Words, rows: Rows, first: Rows, last: Rows, taken: list[Rows
     negated = np.append(negative, False)
     negated[words.parent[negative]] = True
     negated[NO_WORD] = False
-    relations, lemmas = _texts(words, "deprel", below), _texts(words, "lemma", below)
+    relations, lemmas = words.texts("deprel", below), words.texts("lemma", below)
     return {
-        **{name: _texts(words, name, rows) for name in ("lemma", "upos", "deprel", "feats")},
-        **{f"governor {name}": _texts(words, name, governor) for name in ("lemma", "upos", "deprel")},
-        "governor's governor lemma": _texts(words, "lemma", above),
-        "previous lemma": _texts(words, "lemma", before),
-        "previous upos": _texts(words, "upos", before),
-        "next lemma": _texts(words, "lemma", after),
-        "next upos": _texts(words, "upos", after),
+        **{name: words.texts(name, rows) for name in ("lemma", "upos", "deprel", "feats")},
+        **{f"governor {name}": words.texts(name, governor) for name in ("lemma", "upos", "deprel")},
+        "governor's governor lemma": words.texts("lemma", above),
+        "previous lemma": words.texts("lemma", before),
+        "previous upos": words.texts("upos", before),
+        "next lemma": words.texts("lemma", after),
+        "next upos": words.texts("upos", after),
         "dependent deprel": _grouped(relations, hits, len(rows)),
         "dependent lemma": _grouped(lemmas, hits, len(rows)),
         "negated": pl.Series(["", "yes"]).gather((negated[rows] | negated[governor]).astype(np.intp)),
     }
-
-
-def _texts(words: Words, name: str, rows: Rows) -> pl.Series:
-    real = np.flatnonzero(rows != NO_WORD)
-    column = words.at(name, rows[real]) if name == "lemma" else words[name][rows[real]]
-    return Column.sparse(len(rows), real, column).texts()
 
 
 def _ranges(starts: Rows, sizes: Rows) -> tuple[Rows, Rows]:
@@ -97,9 +91,12 @@ def _dependents(words: Words, rows: Rows) -> tuple[Rows, Rows]:
 
 
 def _grouped(texts: pl.Series, hits: Rows, size: int) -> pl.Series:
-    lists = pl.DataFrame({"hit": hits, "text": texts}).group_by("hit").agg("text")
-    every = pl.DataFrame({"hit": np.arange(size)})
-    return every.join(lists, on="hit", how="left", maintain_order="left")["text"].fill_null([])
+    """Return a list for each hit, given texts in the order of their hits."""
+    if not size:
+        return texts.implode().clear()
+    sizes = np.bincount(hits, minlength=size)
+    starts, lengths = (pl.lit(pl.Series(numbers)) for numbers in (sizes.cumsum() - sizes, sizes))
+    return pl.select(pl.lit(texts.implode()).list.slice(starts, lengths)).to_series()
 
 
 def _order(one: Rows, other: Rows) -> pl.Series:

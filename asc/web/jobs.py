@@ -16,7 +16,8 @@ from asc.progress import log, watcher
 Result = TypeVar("Result")
 
 RUNNING_AT_ONCE = 6
-KEPT = 12
+# A search holds its hits, and other jobs a small table.
+KEPT_PASSING, KEPT = 3, 30
 # A sound query takes well under a second on a shard.
 RUNAWAY_SECONDS = 20.0
 UNWATCHED_SECONDS = 2.0
@@ -133,5 +134,6 @@ class Jobs:
                 self._jobs.pop(key).stop()
         if sum(job.running and job.passing == passing for job in self._jobs.values()) >= RUNNING_AT_ONCE:
             raise AscError(f"{RUNNING_AT_ONCE} jobs are running. Wait for one to end, or stop one, and reload.")
-        for key in [key for key, job in self._jobs.items() if job.passing == passing and not job.running][:-KEPT]:
+        ended = [key for key, job in self._jobs.items() if job.passing == passing and not job.running]
+        for key in ended[: -KEPT_PASSING if passing else -KEPT]:
             del self._jobs[key]
