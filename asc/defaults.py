@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+# What a line of raw text is: a piece of a wrapped paragraph, a whole paragraph, or a sentence.
 Lines = Literal["wrapped", "paragraphs", "sentences"]
 
 BATCH_CHARACTERS = 50_000
@@ -10,6 +11,9 @@ METHOD = "refined"
 THRESHOLD = 0.05
 MIN_CLAUSES = 10
 STRATEGIES = ("standard", "longest", "all")
+RANKERS = ("learned", "centroid")
+TRUE_SEEDS, DRAWS, CUTOFFS = 5, 20, (10, 20, 50, 100)
+DIMENSIONS = 100
 UNITS = ("word", "pos", "phrase")
 MEASURES = ("uif-pmi", "frequency", "pmi", "local-mi")
 OVER = ("sequences", "dependencies")

@@ -37,6 +37,11 @@ def cache_folder() -> Path:
     return Path(os.environ.get("ASC_CACHE") or user_cache_path("asc", appauthor=False))
 
 
+def paths_among(*inputs: object) -> list[Path]:
+    """Return those of a function's inputs that are files, and not tables in memory or None."""
+    return [Path(one) for one in inputs if isinstance(one, str | os.PathLike)]
+
+
 def check_output(path: Path, inputs: Iterable[Path]) -> None:
     """Refuse, before any work is done, an output that cannot be written or that would replace an input."""
     if not path.parent.is_dir():

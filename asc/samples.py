@@ -14,9 +14,9 @@ class Sample(NamedTuple):
     labels: Path
 
 
-def sample(language: str = "en") -> Sample:
+def sample(lang: str = "en") -> Sample:
     """Return the paths of a bundled corpus, its gold constructions and its argument labels."""
-    if language not in SAMPLES:
-        raise AscError(f"There is no sample for '{language}'. Use one of: {', '.join(SAMPLES)}.")
+    if lang not in SAMPLES:
+        raise AscError(f"There is no sample for '{lang}'. Use one of: {', '.join(SAMPLES)}.")
     folder = Path(str(files("asc_gold")))
-    return Sample(*(folder / f"{language}_sample.{ending}" for ending in ("conllu", "gold.tsv", "labels.tsv")))
+    return Sample(*(folder / f"{lang}_sample.{ending}" for ending in ("conllu", "gold.tsv", "labels.tsv")))

@@ -53,15 +53,31 @@ def read_table(
     """
     names = [*required, *(name if isinstance(name, str) else name[0] for name in sparse)]
     synonyms = {other: name[0] for name in sparse if not isinstance(name, str) for other in name[1:]}
-    seen: list[str] = []
-    for grid in _grids(source):
-        for number, cells in enumerate(islice(grid, HEADER_WITHIN), 1):
-            header = [_cell(cell).lower() for cell in cells]
-            header = [synonyms[name] if name in synonyms and synonyms[name] not in header else name for name in header]
-            if set(names) <= set(header):
-                return _body(grid, number, header, names, required, table_name(source))
-            seen = max(seen, [name for name in header if name], key=len)
-    found = f"Its widest row has: {', '.join(seen)[:200]}." if seen else "It is empty."
+    seen: list[list[str]] = [[]]
+
+    def bodies() -> Iterator[pl.DataFrame]:
+        for grid in _grids(source):
+            for number, cells in enumerate(islice(grid, HEADER_WITHIN), 1):
+                header = [_cell(cell).lower() for cell in cells]
+                header = [
+                    synonyms[name] if name in synonyms and synonyms[name] not in header else name for name in header
+                ]
+                if set(names) <= set(header):
+                    yield _body(grid, number, header, names, required, table_name(source))
+                    break
+                seen.append([name for name in header if name])
+
+    # A workbook's grids are different sheets. Those of a text are readings of one, of which the first that fits counts.
+    tables = list(islice(bodies(), None if Path(table_name(source)).suffix.lower() in TYPED else 1))
+    if len(filled := [table for table in tables if len(table)]) > 1:
+        raise TableError(
+            f"{table_name(source)} has {len(filled)} worksheets with the columns {', '.join(names)}. "
+            "Put all the rows in one, or save the one that you mean by itself."
+        )
+    if tables:
+        return (filled or tables)[0]
+    widest = max(seen, key=len)
+    found = f"Its widest row has: {', '.join(widest)[:200]}." if widest else "It is empty."
     raise TableError(f"{table_name(source)} needs a header row with the columns {', '.join(names)}. {found}")
 
 

@@ -1,8 +1,8 @@
-"""Time `asc ngrams` on two sizes of corpus, beside the tests' plain oracle and beside STARK.
+"""Time `asc ngrams` beside the tests' plain oracle and beside STARK.
 
-    python benchmarks/ngrams.py SMALLER LARGER TREEBANK --stark PYTHON
+    python benchmarks/ngrams.py TREEBANK --stark PYTHON
 
-SMALLER and LARGER are folders of CoNLL-U files, and TREEBANK is a plain CoNLL-U file. PYTHON has stark-trees. Both
+TREEBANK is a plain CoNLL-U file, and PYTHON has stark-trees. Both
 tools count the labelled, ordered trees of two or three parts of speech. STARK is given the trees under a verb only.
 """
 
@@ -45,8 +45,7 @@ depsearch = no
 """
 
 parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-for name in ("smaller", "larger", "treebank"):
-    parser.add_argument(name, type=Path)
+parser.add_argument("treebank", type=Path)
 parser.add_argument("--stark", required=True, metavar="PYTHON")
 args = parser.parse_args()
 
@@ -73,25 +72,16 @@ def in_starks_terms(pattern):
 
 
 header("Process", "Words", "Seconds", "Peak MB", "Words a second")
-with next(args.smaller.glob("*.conllu")).open(encoding="utf-8") as file:
+with args.treebank.open(encoding="utf-8") as file:
     sentences = list(islice(conllu.parse_incr(file), ORACLE_SENTENCES))
 trees = [
     [(w["form"], w["upos"], w["head"], w["deprel"].partition(":")[0]) for w in one if isinstance(w["id"], int)]
     for one in sentences
 ]
 start = time.perf_counter()
-ngram_oracle.count(trees, asc.Corpus(args.smaller).rules)
+ngram_oracle.count(trees, asc.Corpus(args.treebank).rules)
 seconds, words = time.perf_counter() - start, sum(map(len, trees))
 row("The plain oracle, counting only", f"{words:,}", f"{seconds:.1f}", "", f"{words / seconds:,.0f}")
-for folder in (args.smaller, args.larger):
-    words, timing = asc.count_hits(folder, "[]"), timed([*ASC, "ngrams", folder])
-    row(
-        "`asc ngrams`",
-        f"{words:,}",
-        f"{timing.seconds:.1f}",
-        f"{timing.megabytes:.0f}",
-        f"{words / timing.seconds:,.0f}",
-    )
 
 with tempfile.TemporaryDirectory() as scratch:
     theirs, ours, settings = (Path(scratch, name) for name in ("stark.tsv", "asc.tsv", "config.ini"))
@@ -100,6 +90,7 @@ with tempfile.TemporaryDirectory() as scratch:
         "--over dependencies --units pos --max-length 3 --min-count 1 --top 0 --no-pruning --no-families --no-instances"
     )
     timings = {
+        "`asc ngrams`": timed([*ASC, "ngrams", args.treebank], 3),
         "STARK": timed([args.stark, "-c", f"import stark; stark.run(stark.read_settings({str(settings)!r}))"]),
         "`asc ngrams --over dependencies`": timed([*ASC, "ngrams", args.treebank, *options.split(), "-o", ours], 3),
     }

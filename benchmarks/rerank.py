@@ -63,7 +63,9 @@ def scores(folder):
             [
                 *(judge_seeds(reranker, truth, truth.arg_true().to_numpy()[:n]).average_precision for n in SEEDS),
                 *(
-                    mean(run.average_precision for run in drawn_runs(reranker, truth, true, false, DRAWS, seed=1))
+                    mean(
+                        run.average_precision for run in drawn_runs(reranker, truth, true, false, DRAWS, random_seed=1)
+                    )
                     for true, false in ((5, 0), (15, 0), (5, 5))
                 ),
             ]

@@ -17,6 +17,10 @@ class Timing(NamedTuple):
     output: str
 
 
+def megabytes(usage):
+    return usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+
+
 def timed(command, runs=1, before=lambda: None):
     """Return the median wall time and the highest peak memory over the runs, and what the last one printed."""
     seconds, peaks = [], []
@@ -27,7 +31,7 @@ def timed(command, runs=1, before=lambda: None):
             process = subprocess.Popen([str(word) for word in command], stdout=out, stderr=err)
             _, status, usage = os.wait4(process.pid, 0)
             seconds.append(time.perf_counter() - start)
-            peaks.append(usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3))
+            peaks.append(megabytes(usage))
             out.seek(0), err.seek(0)
             if status:
                 sys.exit(f"{command} failed:\n{err.read().decode()}")

@@ -148,6 +148,9 @@ def test_marks_rerank_as_the_command_does_and_become_seeds_and_an_entry(page):
         assert after == [" ".join(map(str, row)) for row in ranked[["sent_id", "V.id", "O.id"]].values]
 
         page.get_by_text("Save this search").click()
+        page.get_by_label("Name", exact=True).fill(" ")
+        button(page, "Save").click()
+        expect(page.get_by_role("alert")).to_contain_text("needs a name")
         page.get_by_label("Name", exact=True).fill("Transitive")
         button(page, "Save").click()
         expect(page.locator("h1")).to_have_text("Transitive")
@@ -166,7 +169,8 @@ def test_a_candidate_is_one_click_from_its_hits_and_a_slot_from_its_map(page):
         page.get_by_role("link", name="Map").first.click()
         expect(page.locator(".map text").first).to_be_visible()
         page.locator(".groups a").first.click()
-        expect(page.locator(".kwic li").first).to_be_visible()
+        page.get_by_role("link", name="node D").click()
+        expect(page.locator(".map text").first).to_be_visible()
 
 
 def test_a_script_in_a_corpus_or_a_note_is_shown_as_text(page):

@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 from sklearn.cluster import AffinityPropagation
 from sklearn.metrics import adjusted_rand_score
 
+import asc
 from asc.constructions.collocates import cluster, cluster_pairs
 from asc.constructions.pairs import count_pairs, default_limits, scored
 from asc.corpus.corpus import Corpus
@@ -204,3 +205,16 @@ def test_a_wordnet_helps_with_objects_and_names_adjectives_by_their_attribute():
     sizes = pl.DataFrame({"headword": "room", "collocate": ["large", "small", "huge", "sunny", "french"]})
     found = cluster_pairs(corpus, sizes, "amod", wordnet=DATA / "lexicons/wordnet30-lmf.xml.gz")
     assert found["name"].to_list()[:2] == ["size", "size"]
+
+
+def test_a_querys_fillers_are_their_head_words_set_against_the_corpus():
+    def clause(verb, noun):
+        return sentence(f"{verb}//VERB/0/root the//DET/3/det {noun}//NOUN/1/obj")
+
+    write("c.conllu", clause("drink", "tea") * 3 + clause("drink", "milk") + clause("buy", "milk") * 4)
+    found = asc.cluster("c.conllu", query='"drink" <<NP>>').set_index("collocate")
+    assert found["frequency"].to_dict() == {"tea": 3, "milk": 1} and set(found["headword"]) == {"2.lemma"}
+    # Tea is 3/4 of the fillers and 3/8 of the nouns.
+    assert found["ppmi"].to_dict() == {"tea": 1, "milk": 0}
+    with pytest.raises(asc.AscError, match="--query"):
+        asc.cluster("c.conllu", slots="2")

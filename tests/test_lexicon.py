@@ -324,3 +324,10 @@ def test_a_sheet_with_work_that_cannot_be_applied_is_not_overwritten(lexicon, wo
             table.assign(**cells).to_excel(book, sheet_name=name, index=False)
     with pytest.raises(asc.AscError, match="columns, worksheets or labels"):
         lexicon.review("sheet.xlsx")
+
+
+def test_a_construction_that_is_added_with_its_example_is_accepted_too():
+    (lexicon := asc.Lexicon("own.sqlite")).build(EN.corpus)
+    write("new.csv", "verb,construction,example,decision,note,id,stamp\nnap,nsubj V,Cats nap.,,,,\n")
+    lexicon.apply("new.csv")
+    assert [one["text"] for one in exported(lexicon, accepted=True)["nap", "nsubj V"]["examples"]] == ["Cats nap."]

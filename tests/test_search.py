@@ -221,3 +221,13 @@ def test_labelled_hits_are_not_overwritten(cli, dogs):
 
 def test_the_sentence_can_be_named_as_in_sketch_engine(dogs):
     assert asc.count_hits(dogs, '[pos="NOUN"] within <s/>') == 3
+
+
+@pytest.mark.parametrize(
+    ("query", "hint"),
+    [("pattern { V -[dobj]-> O }", "obj"), ('[pos="noun"]', "NOUN"), ("pattern { N [Number=Pl] }", "Plur")],
+)
+def test_a_tag_that_no_word_has_is_named_when_nothing_is_found(cli, query, hint):
+    run = cli("search", EN.corpus, query, "--count")
+    assert run.out == "0\n" and hint in run.err.partition("No word in the corpus has the")[2].partition(":")[2]
+    assert "No word" not in cli("search", EN.corpus, '[pos="DET"] [pos="PUNCT"] [pos="DET"]').err

@@ -105,3 +105,12 @@ def test_a_failed_write_leaves_the_old_file():
     with pytest.raises(AscError, match="32,767 characters"):
         write_table(pl.DataFrame({"word": ["x" * 40_000]}), old)
     assert list(Path().iterdir()) == [old] and old.read_text() == "old"
+
+
+def test_rows_on_a_second_worksheet_are_not_passed_over():
+    book = openpyxl.Workbook()
+    for sheet, verb in ((book.active, "give"), (book.create_sheet(), "put")):
+        sheet.append(["verb"]), sheet.append([verb])
+    book.save("two.xlsx")
+    with pytest.raises(AscError, match="2 worksheets"):
+        read_table("two.xlsx", ["verb"])

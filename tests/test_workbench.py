@@ -139,7 +139,7 @@ def test_a_long_job_shows_progress_blocks_nothing_and_can_be_stopped_and_run_aga
         stop = re.search(r"/jobs/\w+/stop", elsewhere)[0]
         client.post(stop, headers=OWN)
         assert ended.is_set() and "Stopped" in client.get("/candidates?top=3").text
-    client.post(stop.replace("stop", "again"), headers=OWN)
+    client.get("/candidates?top=3&again=1")
     assert asc.mine_ngrams(EN.corpus, top=3)["pattern"][0] in finished(client, "/candidates?top=3")
 
 
@@ -156,11 +156,11 @@ def test_searches_at_the_same_time_each_get_their_own_count():
 def test_a_stale_note_or_undo_overwrites_nothing(client):
     item = first_item(client)
     client.post("/note", data={"item": item, "note": "first", "was": ""}, headers=OWN)
-    assert "meanwhile" in client.post("/note", data={"item": item, "note": "second", "was": ""}, headers=OWN).text
+    client.post("/note", data={"item": item, "note": "second", "was": ""}, headers=OWN)
     client.post("/decide", data={"item": item, "decision": "accept"}, headers=OWN)
     opened().post("/decide", data={"item": item, "decision": "reject"}, headers=OWN)
     assert "meanwhile" in client.post("/undo", headers=OWN).text
-    assert history() == [("", "first"), ("accept", "first"), ("reject", "first")]
+    assert history() == [("", "first"), *((decision, "first / second") for decision in ("", "accept", "reject"))]
 
 
 def test_marks_outlive_a_restart_and_stay_off_another_corpus_with_the_same_ids():
@@ -214,10 +214,11 @@ def test_every_link_leads_to_a_page(sample):
 
 @pytest.mark.parametrize("value", ["", "-1", "0", "9" * 30, "x", "\0", "%", "V:1:0", "obj" * 4000])
 def test_no_argument_breaks_a_page(client, value):
-    names = "q name slots id mark page show sort top min_count max_length containing over relation construction".split()
-    for path in "/verbs /verb /verb/next /constructions /construction /tree /search /candidates /collocates".split():
+    names = "q name slot slots id mark page show sort top min_count max_length containing over relation construction"
+    paths = "/verbs /verb /verb/next /constructions /construction /tree /search /candidates /collocates /fillers"
+    for path in paths.split():
         for others in ({}, {"q": "[]", "id": "en-001", "headword": "give"}):
-            response = client.get(path, query_string=dict.fromkeys(names, value) | others)
+            response = client.get(path, query_string=dict.fromkeys(names.split(), value) | others)
             assert response.status_code < 500 and jobs.UNEXPECTED not in response.text, path
 
 

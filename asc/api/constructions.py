@@ -4,22 +4,18 @@ from pathlib import Path
 
 import pandas as pd
 
-from asc.api.inputs import CorpusLike, Words, listed, opened
+from asc.api.inputs import CorpusLike, Strings, listed, opened
 from asc.constructions import annotation, explanation, extraction
 from asc.constructions.adjuncts import typical_adjuncts
 from asc.corpus.rewriting import write_corpus
-from asc.defaults import (
-    METHOD,
-    MIN_CLAUSES,
-    THRESHOLD,
-)
+from asc.defaults import METHOD, MIN_CLAUSES, THRESHOLD
 from asc.files import StrPath, check_output
 
 
 def extract(
     corpus: CorpusLike,
     *,
-    verbs: Words | None = None,
+    verbs: Strings | None = None,
     rules: StrPath | None = None,
     method: str = METHOD,
     threshold: float = THRESHOLD,
@@ -34,7 +30,7 @@ def extract(
 def dependents(
     corpus: CorpusLike,
     *,
-    verbs: Words | None = None,
+    verbs: Strings | None = None,
     rules: StrPath | None = None,
     threshold: float = THRESHOLD,
     min_clauses: int = MIN_CLAUSES,
@@ -46,7 +42,7 @@ def dependents(
 def pairs(
     corpus: CorpusLike,
     *,
-    verbs: Words | None = None,
+    verbs: Strings | None = None,
     rules: StrPath | None = None,
     threshold: float = THRESHOLD,
     min_clauses: int = MIN_CLAUSES,
@@ -56,7 +52,7 @@ def pairs(
 
 
 def adjuncts(
-    corpus: CorpusLike, *, verbs: Words | None = None, rules: StrPath | None = None, min_clauses: int = MIN_CLAUSES
+    corpus: CorpusLike, *, verbs: Strings | None = None, rules: StrPath | None = None, min_clauses: int = MIN_CLAUSES
 ) -> pd.DataFrame:
     """Return the adjuncts that each verb attracts far more than other verbs do."""
     return typical_adjuncts(opened(corpus, rules), listed(verbs), min_clauses).to_pandas()

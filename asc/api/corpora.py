@@ -7,7 +7,7 @@ from pathlib import Path
 import conllu
 import pandas as pd
 
-from asc.api.inputs import CorpusLike, Words, listed, opened
+from asc.api.inputs import CorpusLike, Strings, listed, opened
 from asc.corpus import summary
 from asc.corpus.corpus import Corpus
 from asc.corpus.indexing import build_index
@@ -27,7 +27,7 @@ def index(corpus: CorpusLike, output: StrPath, *, rules: StrPath | None = None) 
     return Corpus(output)
 
 
-def sentences(corpus: CorpusLike, sent_ids: Words | None = None) -> Iterator[conllu.TokenList]:
+def sentences(corpus: CorpusLike, sent_ids: Strings | None = None) -> Iterator[conllu.TokenList]:
     """Yield the sentences with these ids, or all, as conllu objects."""
     fields = None
     for data in corpus_text(opened(corpus, None), listed(sent_ids, "sent_id")):

@@ -6,14 +6,10 @@ from pathlib import Path
 
 import pandas as pd
 
-from asc.api.inputs import CorpusLike, Words, listed, opened
+from asc.api.inputs import CorpusLike, Strings, listed, opened
 from asc.constructions import attestation
 from asc.constructions.profile import profile as verb_profile
-from asc.defaults import (
-    MIN_CLAUSES,
-    STRATEGIES,
-    THRESHOLD,
-)
+from asc.defaults import MIN_CLAUSES, STRATEGIES, THRESHOLD
 from asc.files import StrPath
 from asc.lexicon.building import add_named, build_lexicon
 from asc.lexicon.exporting import export_lexicon
@@ -89,7 +85,7 @@ class Lexicon:
             replace,
         )
 
-    def review(self, sheet: StrPath, *, verbs: Words | None = None) -> None:
+    def review(self, sheet: StrPath, *, verbs: Strings | None = None) -> None:
         """Write a sheet for an editor."""
         write_review(self.path, Path(sheet), listed(verbs))
 

@@ -1,24 +1,19 @@
 """Gold data: comparing with it, deriving it and learning from it."""
 
 from collections.abc import Sequence
-from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import pandas as pd
 
-from asc.api.inputs import CorpusLike, opened
-from asc.defaults import (
-    MIN_CLAUSES,
-    THRESHOLD,
-)
+from asc.api.inputs import CorpusLike, Strings, listed, opened
+from asc.defaults import DRAWS, MIN_CLAUSES, RANKERS, THRESHOLD, TRUE_SEEDS
 from asc.evaluation import agreement as judging
 from asc.evaluation import learning
 from asc.evaluation.constructions import compare
 from asc.evaluation.labels import score_annotation
 from asc.evaluation.treebank import treebank_gold, treebank_labels
-from asc.files import StrPath, check_output
-from asc.search.queries import parse_query
+from asc.files import StrPath, check_output, paths_among
 from asc.tables import TableSource
 
 
@@ -39,11 +34,13 @@ def evaluate_arguments(corpus: CorpusLike, labels: TableSource) -> pd.DataFrame:
     return score_annotation(opened(corpus, None), labels).to_pandas()
 
 
-def evaluate_ranking(ranking: TableSource, labels: TableSource) -> pd.DataFrame:
+def evaluate_ranking(
+    ranking: TableSource, labels: TableSource, *, at: Sequence[int] = (), plot: StrPath | None = None
+) -> pd.DataFrame:
     """Score a table of hits, in the order of its rows, against labels."""
-    from asc.evaluation.ranking import judge_ranking, ranking_scores
+    from asc.evaluation.ranking import score_ranking  # Only rankings need SciPy.
 
-    return ranking_scores([judge_ranking(ranking, labels)]).to_pandas()
+    return score_ranking(ranking, labels, at, plot).to_pandas()
 
 
 def evaluate_seeds(
@@ -52,21 +49,26 @@ def evaluate_seeds(
     labels: TableSource,
     *,
     rules: StrPath | None = None,
-    true: int = 5,
-    false: int = 0,
-    draws: int = 20,
-    **ranking: Any,
+    true_seeds: int = TRUE_SEEDS,
+    false_seeds: int = 0,
+    draws: int = DRAWS,
+    random_seed: int = 0,
+    at: Sequence[int] = (),
+    plot: StrPath | None = None,
+    ranker: str = RANKERS[0],
+    slots: Strings | None = None,
+    similarities: Strings | None = None,
+    vectors: StrPath | None = None,
+    wordnet: StrPath | None = None,
+    frames: StrPath | None = None,
 ) -> pd.DataFrame:
-    """Rerank from seeds drawn from the labels, again and again, and return the scores' spread.
+    """Rerank from seeds drawn from the labels, again and again, and return the scores' spread."""
+    from asc.evaluation.ranking import score_seeds
 
-    `ranking` takes the reranking options of `find_hits`.
-    """
-    from asc.evaluation.ranking import random_seed_runs, ranking_scores
-    from asc.search.reranking import Settings
-
-    parsed = parse_query(query)
-    runs = random_seed_runs(opened(corpus, rules), parsed, labels, Settings.of(parsed, **ranking), true, false, draws)
-    return ranking_scores(runs).to_pandas()
+    compared = {"slots": listed(slots, "slot"), "similarities": listed(similarities, "name")}
+    ranking: dict[str, Any] = {"ranker": ranker, "vectors": vectors, "wordnet": wordnet, "frames": frames, **compared}
+    drawing = true_seeds, false_seeds, draws, random_seed
+    return score_seeds(opened(corpus, rules), query, labels, *drawing, at, plot, **ranking).to_pandas()
 
 
 def agreement(sheets: Sequence[TableSource], *, candidates: bool = False) -> pd.DataFrame:
@@ -93,7 +95,7 @@ def learn(
     """Fit the argument weights to labels, write them as a rules file, and return their scores on unseen verbs."""
     own = opened(corpus, rules)
     if output:
-        check_output(Path(output), [*own.files, *([Path(labels)] if isinstance(labels, str | PathLike) else [])])
+        check_output(Path(output), paths_among(*own.files, labels))
     weights, scores = learning.learn(own, labels)
     if output:
         learning.write_rules(weights, own.rules, Path(output))

@@ -13,7 +13,7 @@ from asc.tables import read_list
 CorpusLike: TypeAlias = "Corpus | CorpusSource"
 
 
-Words: TypeAlias = str | Iterable[str] | Path
+Strings: TypeAlias = str | Iterable[str] | Path
 
 
 def opened(corpus: CorpusLike, rules: StrPath | None) -> Corpus:
@@ -24,7 +24,7 @@ def opened(corpus: CorpusLike, rules: StrPath | None) -> Corpus:
     return corpus
 
 
-def listed(words: Words | None, column: str = "verb") -> list[str]:
+def listed(words: Strings | None, column: str = "verb") -> list[str]:
     """Return one word, several, or those of a list file. None stands for all, so an empty list is a mistake."""
     if words is None:
         return []

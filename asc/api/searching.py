@@ -1,12 +1,11 @@
 """Searching, and mining candidates."""
 
 from collections.abc import Iterable, Mapping
-from os import fspath
 from pathlib import Path
 
 import pandas as pd
 
-from asc.api.inputs import CorpusLike, Words, listed, opened
+from asc.api.inputs import CorpusLike, Strings, listed, opened
 from asc.defaults import (
     BOUNDS,
     MAX_LENGTH,
@@ -20,6 +19,7 @@ from asc.defaults import (
     TOP,
     UNITS,
 )
+from asc.evaluation.agreement import check_sheet, write_sheet
 from asc.files import StrPath
 from asc.ngrams.mining import mine
 from asc.search.searching import Search
@@ -34,63 +34,60 @@ def find_hits(
     lists: Mapping[str, StrPath | Iterable[str]] | None = None,
     matches: str = STRATEGIES[0],
     construction: str | None = None,
-    verbs: Words | None = None,
+    verbs: Strings | None = None,
     method: str = METHOD,
     threshold: float = THRESHOLD,
     min_clauses: int = MIN_CLAUSES,
-    show: Words | None = None,
-    group_by: Words | None = None,
+    show: Strings | None = None,
+    group_by: Strings | None = None,
     limit: int | None = None,
     sample: int | None = None,
     random_seed: int = 0,
     seeds: "TableSource | None" = None,
     ranker: str | None = None,
-    slots: Words | None = None,
-    similarities: Words | None = None,
+    slots: Strings | None = None,
+    similarities: Strings | None = None,
     vectors: StrPath | None = None,
     wordnet: StrPath | None = None,
     frames: StrPath | None = None,
     why: bool = False,
 ) -> pd.DataFrame:
     """Return the hits of a query or a construction; with `group_by` their groups, or with `seeds` their ranking."""
-    found = Search(
-        opened(corpus, rules),
-        query,
-        lists=lists,
-        matches=matches,
-        construction=construction,
-        verbs=listed(verbs),
-        method=method,
-        threshold=threshold,
-        min_clauses=min_clauses,
-    )
+    behind = construction, listed(verbs), method, threshold, min_clauses
+    found = Search(opened(corpus, rules), query, lists, matches, *behind)
     return found.table(
         show=listed(show, "key"),
         group_by=listed(group_by, "key"),
         limit=limit,
         sample=sample,
-        seed=random_seed,
+        random_seed=random_seed,
         seeds=seeds,
         ranker=ranker,
         slots=listed(slots, "slot"),
         similarities=listed(similarities, "name"),
-        vectors=vectors and fspath(vectors),
-        wordnet=wordnet and Path(wordnet),
-        frames=frames and Path(frames),
+        vectors=vectors,
+        wordnet=wordnet,
+        frames=frames,
         why=why,
     ).to_pandas()
 
 
 def count_hits(
     corpus: CorpusLike,
-    query: str,
+    query: str | None = None,
     *,
     rules: StrPath | None = None,
     lists: Mapping[str, StrPath | Iterable[str]] | None = None,
     matches: str = STRATEGIES[0],
+    construction: str | None = None,
+    verbs: Strings | None = None,
+    method: str = METHOD,
+    threshold: float = THRESHOLD,
+    min_clauses: int = MIN_CLAUSES,
 ) -> int:
-    """Return the number of a query's hits."""
-    return Search(opened(corpus, rules), query, lists=lists, matches=matches).count()
+    """Return the number of hits of a query or a construction."""
+    behind = construction, listed(verbs), method, threshold, min_clauses
+    return Search(opened(corpus, rules), query, lists, matches, *behind).count()
 
 
 def mine_ngrams(
@@ -99,19 +96,22 @@ def mine_ngrams(
     rules: StrPath | None = None,
     over: str = OVER[0],
     bounds: str = BOUNDS[0],
-    units: Words = UNITS,
+    units: Strings = UNITS,
     max_length: int = MAX_LENGTH,
     min_count: int = MIN_COUNT,
     measure: str = MEASURES[0],
     top: int = TOP,
-    containing: Words | None = None,
+    containing: Strings | None = None,
     pruning: bool = True,
     families: bool = True,
     instances: bool = True,
+    review: StrPath | None = None,
     temp_dir: StrPath | None = None,
 ) -> pd.DataFrame:
-    """Return the best construction candidates of each length and kind."""
-    return mine(
+    """Return the best construction candidates of each length and kind. `review` is a sheet to write for judges."""
+    if review:
+        check_sheet(Path(review))
+    found = mine(
         opened(corpus, rules),
         over=over,
         bounds=bounds,
@@ -125,4 +125,7 @@ def mine_ngrams(
         families=families,
         instances=instances,
         temp_dir=temp_dir,
-    ).to_pandas()
+    )
+    if review:
+        write_sheet(found, Path(review))
+    return found.to_pandas()

@@ -4,12 +4,11 @@ from pathlib import Path
 
 import pandas as pd
 
-from asc.api.inputs import CorpusLike, Words, listed, opened
-from asc.constructions import collocates
-from asc.defaults import CLUSTER_METHODS, RELATION
+from asc.api.inputs import CorpusLike, Strings, listed, opened
+from asc.defaults import CLUSTER_METHODS, DIMENSIONS, RELATION
 from asc.evaluation.clusters import score_clusters
 from asc.files import StrPath
-from asc.semantics.contexts import DIMENSIONS
+from asc.search import filler_groups
 from asc.semantics.vector_files import save_corpus_vectors
 from asc.tables import TableSource
 
@@ -27,8 +26,10 @@ def cluster(
     *,
     rules: StrPath | None = None,
     reverse: bool = False,
-    headwords: Words | None = None,
+    headwords: Strings | None = None,
     pairs: "TableSource | None" = None,
+    query: str | None = None,
+    slots: Strings | None = None,
     min_ppmi: float | None = None,
     min_count: int | None = None,
     min_headword: int | None = None,
@@ -39,10 +40,12 @@ def cluster(
     random_seed: int = 0,
     plot: StrPath | None = None,
 ) -> pd.DataFrame:
-    """Return each headword's collocates with their semantic groups."""
-    return collocates.cluster(
+    """Return each headword's collocates, or the fillers of a `query`, with their semantic groups."""
+    return filler_groups.cluster(
         opened(corpus, rules),
         relation,
+        query,
+        listed(slots, "slot"),
         reverse=reverse,
         headwords=listed(headwords, "headword"),
         pairs=pairs,
@@ -53,7 +56,7 @@ def cluster(
         vectors=vectors,
         wordnet=wordnet,
         nested=nested,
-        seed=random_seed,
+        random_seed=random_seed,
         plot=plot,
     ).to_pandas()
 

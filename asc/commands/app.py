@@ -8,6 +8,15 @@ from typing import Annotated, Any
 
 import typer
 
+from asc.commands.options import (
+    OneSource,
+    OptionalSources,
+    RulesName,
+    Scheduler,
+    Sources,
+    TableOutput,
+    flag,
+)
 from asc.files import check_output
 
 app = typer.Typer(
@@ -20,29 +29,10 @@ app = typer.Typer(
 
 Command = Callable[..., None]
 
-SOURCE_HELP = "CoNLL-U or vertical files, folders, globs, an index, ud:TREEBANK, or - for standard input."
-OneSource = Annotated[str, typer.Argument(metavar="CORPUS", help=SOURCE_HELP)]
-Sources = Annotated[list[str], typer.Argument(metavar="CORPUS", help=SOURCE_HELP)]
-OptionalSources = Annotated[list[str] | None, typer.Argument(metavar="[CORPUS]", help=SOURCE_HELP)]
-TableOutput = Annotated[
-    Path | None,
-    typer.Option("--output", "-o", metavar="FILE", help="Write a .csv, .tsv, .xlsx, .json or .parquet file."),
-]
-CorpusOutput = Annotated[
-    Path | None,
-    typer.Option("--output", "-o", metavar="FILE", help="Write a CoNLL-U file, compressed if its name says so."),
-]
-Scheduler = Annotated[
-    str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster, whose workers share your file system.")
-]
-
 
 def _corpus_options(
-    rules: Annotated[
-        str | None,
-        typer.Option(metavar="NAME|FILE", help="Rules to read the corpus with. By default the file names decide."),
-    ] = None,
-    strict: Annotated[bool, typer.Option("--strict", help="Stop at the first faulty sentence.")] = False,
+    rules: RulesName = None,
+    strict: Annotated[bool, flag("--strict", "Stop at the first faulty sentence.")] = False,
     where: Annotated[
         list[str] | None,
         typer.Option(metavar="KEY=VALUE[,VALUE]", help="Only the sentences with this metadata. Repeatable."),
@@ -53,6 +43,9 @@ def _corpus_options(
     scheduler: Scheduler = None,
 ) -> None:
     """The options of every command that reads a corpus. They are the keywords of `Corpus`."""
+
+
+CORPUS_OPTIONS = dict(inspect.signature(_corpus_options).parameters)
 
 
 def _show_version(asked: bool) -> None:
@@ -77,7 +70,7 @@ def command(function: Command, sources: object = Sources, group: typer.Typer = a
     `output` is checked before any work: it must be writable, and none of the command's inputs.
     """
     own = inspect.signature(function).parameters
-    shared = dict(inspect.signature(_corpus_options).parameters) if "corpus" in own else {}
+    shared = CORPUS_OPTIONS if "corpus" in own else {}
 
     @wraps(function)
     def run(**values: Any) -> None:

@@ -5,9 +5,16 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from asc.commands.app import CorpusOutput, TableOutput, command
-from asc.commands.constructions import MinClauses, Threshold
+from asc.commands.app import command
 from asc.commands.display import show, show_corpus
+from asc.commands.options import (
+    CorpusOutput,
+    MinClauses,
+    TableOutput,
+    Threshold,
+    flag,
+    output_option,
+)
 from asc.defaults import MIN_CLAUSES, THRESHOLD
 from asc.progress import log
 
@@ -27,9 +34,7 @@ def annotate(corpus: "Corpus", output: CorpusOutput = None) -> None:
 def learn(
     corpus: "Corpus",
     labels: Annotated[Path, typer.Option(metavar="FILE", help="A table with the columns sent_id, id and label.")],
-    output: Annotated[
-        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write the weights as a rules file.")
-    ] = None,
+    output: Annotated[Path | None, output_option("FILE", "Write the weights as a rules file.")] = None,
 ) -> None:
     """Fit the argument weights to your labels, and score them on unseen verbs."""
     from asc.evaluation.learning import learn, write_rules
@@ -44,9 +49,7 @@ def learn(
 @command
 def gold(
     corpus: "Corpus",
-    labels: Annotated[
-        bool, typer.Option("--labels", help="Give the labels for `asc learn`, not the gold set.")
-    ] = False,
+    labels: Annotated[bool, flag("--labels", "Give the labels for `asc learn`, not the gold set.")] = False,
     threshold: Threshold = THRESHOLD,
     min_clauses: MinClauses = MIN_CLAUSES,
     output: TableOutput = None,

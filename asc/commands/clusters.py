@@ -6,11 +6,19 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from asc.commands.app import TableOutput, command
+from asc.commands.app import command
 from asc.commands.display import draw, show
+from asc.commands.options import (
+    RandomSeed,
+    Slot,
+    TableOutput,
+    Vectors,
+    Wordnet,
+    flag,
+    option,
+)
 from asc.defaults import CLUSTER_METHODS, MIN_PPMI, RELATION
 from asc.files import check_output
-from asc.progress import log
 
 if TYPE_CHECKING:
     from asc.corpus.corpus import Corpus
@@ -24,13 +32,17 @@ def cluster(
     relation: Annotated[
         str, typer.Option(metavar="NAME", help="A relation or a slot: amod, obj, obl+ill, or a/b for either.")
     ] = RELATION,
-    reverse: Annotated[bool, typer.Option("--reverse", help="Cluster the heads of each dependent.")] = False,
+    reverse: Annotated[bool, flag("--reverse", "Cluster the heads of each dependent.")] = False,
     headword: Annotated[list[str] | None, typer.Option(metavar="LEMMA", help="Only this headword. Repeatable.")] = None,
     pairs: Annotated[
         Path | None, typer.Option(metavar="TABLE", help="Cluster these pairs: the columns headword and collocate.")
     ] = None,
+    query: Annotated[
+        str | None, option("--query", "QUERY", "Cluster the fillers of this query's nodes instead.")
+    ] = None,
+    slot: Slot = None,
     min_ppmi: Annotated[
-        float | None, typer.Option(metavar="BITS", min=0, help=f"The least PPMI of a pair.  [default: {MIN_PPMI:g}]")
+        float | None, typer.Option(metavar="BITS", min=0, help=f"The least PPMI of a pair. By default {MIN_PPMI:g}.")
     ] = None,
     min_count: Annotated[
         int | None, typer.Option(metavar="N", min=1, help=f"The least frequency of a pair. {SCALED}")
@@ -41,29 +53,27 @@ def cluster(
     method: Annotated[
         str, typer.Option(metavar="NAME", help=f"One of: {', '.join(CLUSTER_METHODS)}.")
     ] = CLUSTER_METHODS[0],
-    vectors: Annotated[
-        str | None, typer.Option(metavar="FILE|hf:MODEL", help="Word vectors. By default the corpus's own.")
-    ] = None,
-    wordnet: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="A wordnet in WN-LMF, or SALDO, for similarity and names.")
-    ] = None,
-    nested: Annotated[bool, typer.Option("--nested", help="Add a broader and a finer level of groups.")] = False,
-    seed: Annotated[int, typer.Option("--random-seed", metavar="N", help="For the methods that draw lots.")] = 0,
+    vectors: Vectors = None,
+    wordnet: Wordnet = None,
+    nested: Annotated[bool, flag("--nested", "Add a broader and a finer level of groups.")] = False,
+    random_seed: RandomSeed = 0,
     plot: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Draw one headword's map as .png, .svg or .pdf.")
     ] = None,
     output: TableOutput = None,
 ) -> None:
-    """Cluster each word's collocates into semantic groups."""
+    """Cluster each word's collocates, or a query's fillers, into semantic groups."""
     import polars as pl
 
-    from asc.constructions import collocates
+    from asc.search import filler_groups
 
     if output and vectors:
         check_output(output, [Path(vectors)])
-    found = collocates.cluster(
+    found = filler_groups.cluster(
         corpus,
         relation,
+        query,
+        slot or (),
         reverse=reverse,
         headwords=headword or (),
         pairs=pairs,
@@ -74,11 +84,9 @@ def cluster(
         vectors=vectors,
         wordnet=wordnet,
         nested=nested,
-        seed=seed,
+        random_seed=random_seed,
         plot=plot,
     )
-    if plot:
-        log.info("Wrote %s", plot)
     if output or not sys.stdout.isatty():
         show(found, output)
     else:

@@ -3,24 +3,22 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-import typer
-
-from asc.commands.app import TableOutput, command
+from asc.commands.app import command
 from asc.commands.display import show
-from asc.defaults import METHOD, METHODS, MIN_CLAUSES, THRESHOLD
+from asc.commands.options import (
+    Method,
+    MinClauses,
+    OneVerb,
+    TableOutput,
+    Threshold,
+    Verb,
+    VerbFile,
+    flag,
+)
+from asc.defaults import METHOD, MIN_CLAUSES, THRESHOLD
 
 if TYPE_CHECKING:
     from asc.corpus.corpus import Corpus
-
-Verb = Annotated[
-    list[str] | None, typer.Option("--verb", metavar="VERB", help="Only this verb, however rare. Repeatable.")
-]
-VerbFile = Annotated[Path | None, typer.Option("--verbs", metavar="FILE", help="Only the verbs listed in this file.")]
-Method = Annotated[str, typer.Option(metavar="|".join(METHODS), help="How constructions are found.")]
-Threshold = Annotated[
-    float, typer.Option(metavar="SHARE", help="The share of a verb's clauses that makes a slot or pair frequent.")
-]
-MinClauses = Annotated[int, typer.Option(metavar="N", min=0, help="Leave out verbs with fewer clauses.")]
 
 
 def _asked(verb: list[str] | None, verbs: Path | None) -> list[str]:
@@ -37,9 +35,7 @@ def extract(
     method: Method = METHOD,
     threshold: Threshold = THRESHOLD,
     min_clauses: MinClauses = MIN_CLAUSES,
-    schematic: Annotated[
-        bool, typer.Option("--schematic", help="List each construction once, with its verbs.")
-    ] = False,
+    schematic: Annotated[bool, flag("--schematic", "List each construction once, with its verbs.")] = False,
     output: TableOutput = None,
 ) -> None:
     """Extract each verb's argument-structure constructions."""
@@ -65,7 +61,7 @@ def adjuncts(
 @command
 def explain(
     corpus: "Corpus",
-    verb: Annotated[str, typer.Argument(metavar="VERB", help="The verb's lemma, or an expression.")],
+    verb: OneVerb,
     threshold: Threshold = THRESHOLD,
     output: TableOutput = None,
 ) -> None:

@@ -5,8 +5,14 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from asc.commands.app import CorpusOutput, TableOutput, command, command_on_one_source
+from asc.commands.app import command, command_on_one_source
 from asc.commands.display import emit, show, show_corpus
+from asc.commands.options import (
+    CorpusOutput,
+    TableOutput,
+    flag,
+    output_option,
+)
 from asc.progress import counted, log
 
 if TYPE_CHECKING:
@@ -16,7 +22,7 @@ if TYPE_CHECKING:
 @command
 def info(
     corpus: "Corpus",
-    faults: Annotated[bool, typer.Option("--faults", help="List every faulty sentence instead.")] = False,
+    faults: Annotated[bool, flag("--faults", "List every faulty sentence instead.")] = False,
     output: TableOutput = None,
 ) -> None:
     """Sum up a corpus: its size, verbs, tags and metadata."""
@@ -28,7 +34,7 @@ def info(
 @command
 def index(
     corpus: "Corpus",
-    output: Annotated[Path, typer.Option("--output", "-o", metavar="NAME.asc", help="The folder to write.")],
+    output: Annotated[Path, output_option("NAME.asc", "The folder to write.")],
 ) -> None:
     """Store a corpus in a form that is smaller and quicker to read."""
     from asc.corpus.indexing import build_index
@@ -42,7 +48,7 @@ def show_(
     sent_ids: Annotated[
         list[str] | None, typer.Argument(metavar="SENT_ID", help="Without any, the whole corpus.")
     ] = None,
-    draw: Annotated[bool, typer.Option("--draw", help="Draw the trees instead.")] = False,
+    draw: Annotated[bool, flag("--draw", "Draw the trees instead.")] = False,
     output: CorpusOutput = None,
 ) -> None:
     """Print or draw sentences by their ids, or write the whole corpus as CoNLL-U."""

@@ -6,18 +6,25 @@ from typing import Annotated, Any
 
 import typer
 
-from asc.commands.app import TableOutput, command
+from asc.commands.app import command
 from asc.commands.display import draw, show
-from asc.defaults import SAMPLES
-from asc.files import check_output
+from asc.commands.options import (
+    Frames,
+    RandomSeed,
+    Ranker,
+    RulesName,
+    Similarity,
+    Slot,
+    TableOutput,
+    Vectors,
+    Wordnet,
+    flag,
+    option,
+)
+from asc.defaults import DRAWS, SAMPLES, TRUE_SEEDS
 from asc.progress import counted, log
 
 TABLES = {".csv", ".tsv", ".xlsx", ".xls", ".ods", ".json", ".parquet"}
-AS_IN_SEARCH = "With --query: as in `asc search`."
-
-
-def _option(name: str, metavar: str, text: str) -> object:
-    return typer.Option(name, metavar=metavar, help=text)
 
 
 @command
@@ -39,23 +46,25 @@ def evaluate(
             metavar="FILE", help="For arguments: the columns sent_id, id and label. For hits: as for --seeds."
         ),
     ] = None,
-    misses: Annotated[
-        bool, typer.Option("--misses", help="Give the gold rows that were missed, not the scores.")
-    ] = False,
-    at: Annotated[list[int] | None, _option("--at", "N", "For hits: give the precision at N. Repeatable.")] = None,
-    plot: Annotated[Path | None, _option("--plot", "FILE", "For hits: draw the precision-recall curve.")] = None,
-    query: Annotated[str | None, _option("--query", "QUERY", "Rerank its hits from random seeds, many times.")] = None,
-    draws: Annotated[int | None, _option("--draws", "N", "With --query: how many times.  [default: 20]")] = None,
-    true: Annotated[int | None, _option("--true-seeds", "N", "True seeds in each draw.  [default: 5]")] = None,
-    false: Annotated[int | None, _option("--false-seeds", "N", "False seeds in each draw.  [default: 0]")] = None,
-    seed: Annotated[int | None, _option("--random-seed", "N", "Make other draws.")] = None,
-    rules: Annotated[str | None, _option("--rules", "NAME|FILE", AS_IN_SEARCH)] = None,
-    ranker: Annotated[str | None, _option("--ranker", "learned|centroid", AS_IN_SEARCH)] = None,
-    slot: Annotated[list[str] | None, _option("--slot", "NODE", AS_IN_SEARCH)] = None,
-    similarity: Annotated[list[str] | None, _option("--similarity", "NAME", AS_IN_SEARCH)] = None,
-    vectors: Annotated[str | None, _option("--vectors", "FILE|hf:MODEL", AS_IN_SEARCH)] = None,
-    wordnet: Annotated[Path | None, _option("--wordnet", "FILE", AS_IN_SEARCH)] = None,
-    frames: Annotated[Path | None, _option("--frames", "FILE", AS_IN_SEARCH)] = None,
+    misses: Annotated[bool, flag("--misses", "Give the gold rows that were missed, not the scores.")] = False,
+    at: Annotated[list[int] | None, option("--at", "N", "For hits: give the precision at N. Repeatable.")] = None,
+    plot: Annotated[Path | None, option("--plot", "FILE", "For hits: draw the precision-recall curve.")] = None,
+    query: Annotated[str | None, option("--query", "QUERY", "Rerank its hits from random seeds, many times.")] = None,
+    draws: Annotated[int | None, option("--draws", "N", f"With --query: how many times. By default {DRAWS}.")] = None,
+    true_seeds: Annotated[
+        int | None, option("--true-seeds", "N", f"True seeds in each draw. By default {TRUE_SEEDS}.")
+    ] = None,
+    false_seeds: Annotated[
+        int | None, option("--false-seeds", "N", "False seeds in each draw. By default none.")
+    ] = None,
+    random_seed: RandomSeed = 0,
+    rules: RulesName = None,
+    ranker: Ranker = None,
+    slot: Slot = None,
+    similarity: Similarity = None,
+    vectors: Vectors = None,
+    wordnet: Wordnet = None,
+    frames: Frames = None,
     output: TableOutput = None,
 ) -> None:
     """Score constructions or clusters against a gold set, or an annotated corpus or a ranking against labels."""
@@ -64,7 +73,7 @@ def evaluate(
     from asc.evaluation.clusters import is_clustering, score_clusters
     from asc.evaluation.labels import score_annotation
 
-    drawing = _given(draws=draws, true=true, false=false, seed=seed)
+    drawing = _given(draws=draws, true_seeds=true_seeds, false_seeds=false_seeds, random_seed=random_seed or None)
     ranking = _given(
         ranker=ranker, slots=slot, similarities=similarity, vectors=vectors, wordnet=wordnet, frames=frames
     )
@@ -80,25 +89,12 @@ def evaluate(
     if not query and (drawing or ranking or rules):
         raise typer.BadParameter("The options for drawing seeds and for reranking go with a corpus and --query.")
     if labels and (query or is_table):
-        from asc.evaluation import ranking as scoring
-        from asc.search.queries import parse_query
-        from asc.search.reranking import Settings
+        from asc.evaluation.ranking import score_ranking, score_seeds
 
-        if plot:
-            scoring.check_picture(plot)
-            check_output(plot, [found, labels])
         if query:
-            parsed = parse_query(query)
-            runs = scoring.random_seed_runs(
-                Corpus(found, rules), parsed, labels, Settings.of(parsed, **ranking), **drawing
-            )
+            show(score_seeds(Corpus(found, rules), query, labels, at=at or (), plot=plot, **drawing, **ranking), output)
         else:
-            runs = [scoring.judge_ranking(found, labels)]
-        scores = scoring.ranking_scores(runs, at or scoring.CUTOFFS)
-        if plot:
-            scoring.plot_curves(runs, plot)
-            log.info("Wrote %s", plot)
-        show(scores, output)
+            show(score_ranking(found, labels, at or (), plot), output)
     elif at or plot:
         raise typer.BadParameter("--at and --plot score a table of hits against --labels.")
     elif labels:

@@ -6,10 +6,24 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from asc.commands.app import Command, OneSource, Sources, TableOutput, app, command
-from asc.commands.constructions import MinClauses, Threshold
+from asc.commands.app import Command, app, command
 from asc.commands.display import draw, show
-from asc.commands.search import Lists, Matches, named_lists
+from asc.commands.options import (
+    Lists,
+    Matches,
+    MinClauses,
+    OneSource,
+    OneVerb,
+    Seeds,
+    Sources,
+    TableOutput,
+    Threshold,
+    Vectors,
+    Wordnet,
+    flag,
+    named_lists,
+    output_option,
+)
 from asc.defaults import EXPORTS, MIN_CLAUSES, STRATEGIES, THRESHOLD
 
 if TYPE_CHECKING:
@@ -21,9 +35,7 @@ group = typer.Typer(no_args_is_help=True, help="Build, review and export a lexic
 app.add_typer(group, name="lexicon")
 
 Lexicon = Annotated[Path, typer.Argument(metavar="FILE.sqlite", help="The lexicon.")]
-Target = Annotated[
-    Path, typer.Option("--output", "--lexicon", "-o", metavar="FILE.sqlite", help="The lexicon, new or old.")
-]
+Target = Annotated[Path, output_option("FILE.sqlite", "The lexicon, new or old.")]
 
 
 def _subcommand(function: Command) -> Command:
@@ -33,11 +45,11 @@ def _subcommand(function: Command) -> Command:
 @command
 def profile(
     corpus: "Corpus",
-    verb: Annotated[str, typer.Argument(metavar="VERB", help="The verb's lemma, or an expression.")],
+    verb: OneVerb,
     threshold: Threshold = THRESHOLD,
-    cluster: Annotated[bool, typer.Option("--cluster", help="Group each slot's fillers by meaning.")] = False,
-    vectors: Annotated[str | None, typer.Option(metavar="FILE|hf:MODEL", help="For --cluster.")] = None,
-    wordnet: Annotated[Path | None, typer.Option(metavar="FILE", help="For --cluster.")] = None,
+    cluster: Annotated[bool, flag("--cluster", "Group each slot's fillers by meaning.")] = False,
+    vectors: Vectors = None,
+    wordnet: Wordnet = None,
     output: TableOutput = None,
 ) -> None:
     """Show one verb: its constructions, fillers, adjuncts, expressions and examples."""
@@ -111,14 +123,10 @@ def add(
     output: Target,
     name: Annotated[str, typer.Option(metavar="TEXT", help="What the construction is called.")],
     definition: Annotated[str, typer.Option(metavar="TEXT", help="What it means.")] = "",
-    seeds: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Hits marked true or false, as for reranking.")
-    ] = None,
+    seeds: Seeds = None,
     lists: Lists = None,
     matches: Matches = STRATEGIES[0],
-    replace: Annotated[
-        bool, typer.Option("--replace", help="Change the query or definition of one that is there.")
-    ] = False,
+    replace: Annotated[bool, flag("--replace", "Change the query or definition of one that is there.")] = False,
 ) -> None:
     """Store a named construction that a query finds."""
     from asc.lexicon.building import add_named
@@ -131,7 +139,7 @@ def add(
 @_subcommand
 def review(
     lexicon: Lexicon,
-    output: Annotated[Path, typer.Option("--output", "-o", metavar="SHEET.xlsx", help="The sheet to write.")],
+    output: Annotated[Path, output_option("SHEET.xlsx", "The sheet to write.")],
     verb: Annotated[list[str] | None, typer.Option(metavar="VERB", help="Only this entry. Repeatable.")] = None,
 ) -> None:
     """Write a spreadsheet in which to accept, reject, add and annotate."""
@@ -157,11 +165,11 @@ def apply(
 @_subcommand
 def export(
     lexicon: Lexicon,
-    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="The file to write.")],
+    output: Annotated[Path, output_option("FILE", "The file to write.")],
     form: Annotated[
         str | None, typer.Option("--format", metavar="|".join(EXPORTS), help="By default, by the ending.")
     ] = None,
-    accepted: Annotated[bool, typer.Option("--accepted", help="Leave out undecided constructions too.")] = False,
+    accepted: Annotated[bool, flag("--accepted", "Leave out undecided constructions too.")] = False,
 ) -> None:
     """Export the lexicon without its rejected constructions."""
     from asc.lexicon.exporting import export_lexicon

@@ -6,10 +6,14 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from asc.commands.app import TableOutput, command
+from asc.commands.app import command
 from asc.commands.display import draw, show
+from asc.commands.options import (
+    TableOutput,
+    flag,
+    option,
+)
 from asc.defaults import BOUNDS, MAX_LENGTH, MEASURES, MIN_COUNT, OVER, TOP, UNITS
-from asc.files import check_output
 from asc.progress import log
 
 if TYPE_CHECKING:
@@ -20,9 +24,7 @@ if TYPE_CHECKING:
 def ngrams(
     corpus: "Corpus",
     over: Annotated[str, typer.Option(metavar="|".join(OVER), help="Adjacent units, or connected subtrees.")] = OVER[0],
-    bounds: Annotated[str, typer.Option(metavar="|".join(BOUNDS), help="Where a sequence starts and ends.")] = BOUNDS[
-        0
-    ],
+    bounds: Annotated[str, option("--bounds", "|".join(BOUNDS), "Where a sequence starts and ends.")] = BOUNDS[0],
     units: Annotated[str, typer.Option(metavar="UNIT,...", help="What patterns are made of.")] = ",".join(UNITS),
     max_length: Annotated[int, typer.Option(metavar="N", help="The most units in a pattern.")] = MAX_LENGTH,
     min_count: Annotated[int, typer.Option(metavar="N", help="Leave out rarer patterns.")] = MIN_COUNT,
@@ -41,16 +43,11 @@ def ngrams(
     output: TableOutput = None,
 ) -> None:
     """Suggest construction candidates: hybrid n-grams or dependency patterns."""
-    from asc.errors import OutputError
-    from asc.evaluation.agreement import review_sheet
+    from asc.evaluation.agreement import check_sheet, write_sheet
     from asc.ngrams.mining import mine
-    from asc.tables import table_writer
 
     if review:
-        check_output(review, corpus.files)
-        table_writer(review)
-        if review.exists():
-            raise OutputError(f"{review} exists, and may hold a judge's answers. Choose another name, or remove it.")
+        check_sheet(review)
     found = mine(
         corpus,
         over=over,
@@ -67,7 +64,7 @@ def ngrams(
         temp_dir=temp_dir,
     )
     if review:
-        show(review_sheet(found), review)
+        write_sheet(found, review)
     if output or not (review or sys.stdout.isatty()):
         show(found, output)
     elif not review:
@@ -79,9 +76,7 @@ def ngrams(
 @command
 def agreement(
     sheets: Annotated[list[Path], typer.Argument(metavar="SHEET", help="Filled review sheets, one for each judge.")],
-    candidates: Annotated[
-        bool, typer.Option("--candidates", help="Give the highly rated candidates, not alpha.")
-    ] = False,
+    candidates: Annotated[bool, flag("--candidates", "Give the highly rated candidates, not alpha.")] = False,
     output: TableOutput = None,
 ) -> None:
     """Measure how far judges agree on candidates, and list those rated highly."""

@@ -8,30 +8,33 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from asc.commands.app import command_on_one_source
-from asc.commands.constructions import Method, MinClauses, Threshold
 from asc.commands.display import concordance, show_corpus
 from asc.commands.display import show as show_table
+from asc.commands.options import (
+    Frames,
+    Lists,
+    Matches,
+    Method,
+    MinClauses,
+    RandomSeed,
+    Ranker,
+    Seeds,
+    Similarity,
+    Slot,
+    Threshold,
+    Vectors,
+    Wordnet,
+    flag,
+    named_lists,
+    option,
+    output_option,
+)
 from asc.defaults import METHOD, MIN_CLAUSES, STRATEGIES, THRESHOLD
 from asc.errors import OutputError, QueryError, TableError
 from asc.files import check_output, read_text
 
 if TYPE_CHECKING:
     from asc.corpus.corpus import Corpus
-
-
-def _option(name: str, metavar: str, text: str) -> object:
-    return typer.Option(name, metavar=metavar, help=text)
-
-
-Lists = Annotated[list[str] | None, _option("--list", "NAME=FILE", "Words that the query names as $NAME.")]
-Matches = Annotated[str, _option("--matches", "|".join(STRATEGIES), "Which overlapping CQP matches count.")]
-
-
-def named_lists(lists: list[str] | None) -> dict[str, Path]:
-    files = {name.strip("$ "): Path(path) for name, _, path in (one.partition("=") for one in lists or ()) if path}
-    if len(files) < len(lists or ()):
-        raise typer.BadParameter("Write each list as --list NAME=FILE, with a name of its own.")
-    return files
 
 
 def _check_unmarked(output: Path) -> None:
@@ -47,43 +50,39 @@ def _check_unmarked(output: Path) -> None:
 def search(
     corpus: "Corpus",
     query: Annotated[str | None, typer.Argument(metavar="QUERY", help="A Grew request or a CQP query.")] = None,
-    query_file: Annotated[Path | None, _option("--query-file", "FILE", "Read the query from this file.")] = None,
+    query_file: Annotated[Path | None, option("--query-file", "FILE", "Read the query from this file.")] = None,
     lists: Lists = None,
     matches: Matches = STRATEGIES[0],
     construction: Annotated[
-        str | None, _option("--construction", "TEXT", "Find the clauses behind this instead.")
+        str | None, option("--construction", "TEXT", "Find the clauses behind this instead.")
     ] = None,
-    verb: Annotated[list[str] | None, _option("--verb", "VERB", "With --construction: only this verb.")] = None,
+    verb: Annotated[list[str] | None, option("--verb", "VERB", "With --construction: only this verb.")] = None,
     method: Method = METHOD,
     threshold: Threshold = THRESHOLD,
     min_clauses: MinClauses = MIN_CLAUSES,
-    count: Annotated[bool, typer.Option("--count", help="Print just the number of hits.")] = False,
+    count: Annotated[bool, flag("--count", "Print just the number of hits.")] = False,
     view: Annotated[
         Literal["kwic", "table", "trees", "conllu"] | None,
-        _option("--format", "kwic|table|trees|conllu", "How to show the hits."),
+        option("--format", "kwic|table|trees|conllu", "How to show the hits."),
     ] = None,
     show: Annotated[
-        list[str] | None, _option("--show", "KEY", "Add a column: N.Case, N.phrase or a metadata key.")
+        list[str] | None, option("--show", "KEY", "Add a column: N.Case, N.phrase or a metadata key.")
     ] = None,
     group_by: Annotated[
-        list[str] | None, _option("--group-by", "KEY", "Count by such keys, or by with { ... }.")
+        list[str] | None, option("--group-by", "KEY", "Count by such keys, or by with { ... }.")
     ] = None,
     limit: Annotated[int | None, typer.Option(metavar="N", min=1, help="Only the first N.")] = None,
     sample: Annotated[int | None, typer.Option(metavar="N", min=1, help="Only N, drawn at random.")] = None,
-    seed: Annotated[int, _option("--random-seed", "N", "Draw another sample.")] = 0,
-    seeds: Annotated[Path | None, _option("--seeds", "FILE", "Rerank the hits by their likeness to these.")] = None,
-    ranker: Annotated[str | None, _option("--ranker", "learned|centroid", "How to rerank.  [default: learned]")] = None,
-    slot: Annotated[list[str] | None, _option("--slot", "NODE", "Compare only this node. Repeatable.")] = None,
-    similarity: Annotated[
-        list[str] | None, _option("--similarity", "NAME", "Compare only by this. Repeatable.")
-    ] = None,
-    vectors: Annotated[str | None, _option("--vectors", "FILE|hf:MODEL", "By default, learnt from the corpus.")] = None,
-    wordnet: Annotated[Path | None, _option("--wordnet", "FILE", "A wordnet in WN-LMF, or SALDO.")] = None,
-    frames: Annotated[Path | None, _option("--frames", "FILE", "FrameNet's luIndex.xml, or a table of frames.")] = None,
-    why: Annotated[bool, typer.Option("--why", help="Say why each hit ranks where it does.")] = False,
-    output: Annotated[
-        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write a table, or a .conllu file.")
-    ] = None,
+    random_seed: RandomSeed = 0,
+    seeds: Seeds = None,
+    ranker: Ranker = None,
+    slot: Slot = None,
+    similarity: Similarity = None,
+    vectors: Vectors = None,
+    wordnet: Wordnet = None,
+    frames: Frames = None,
+    why: Annotated[bool, flag("--why", "Say why each hit ranks where it does.")] = False,
+    output: Annotated[Path | None, output_option("FILE", "Write a table, or a .conllu file.")] = None,
 ) -> None:
     """Search by a Grew request, a CQP query or a construction, and rerank the hits from examples."""
     from asc.corpus.sources import looks_like_corpus
@@ -135,7 +134,13 @@ def search(
         "why": why,
     }
     hits = found.table(
-        show=show or (), group_by=group_by or (), limit=limit, sample=sample, seed=seed, seeds=seeds, **ranking
+        show=show or (),
+        group_by=group_by or (),
+        limit=limit,
+        sample=sample,
+        random_seed=random_seed,
+        seeds=seeds,
+        **ranking,
     )
     if view == "table":
         show_table(hits, output)

@@ -6,6 +6,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from asc.commands.app import command
+from asc.commands.options import (
+    output_option,
+)
+from asc.defaults import DIMENSIONS
 from asc.progress import counted, log
 
 if TYPE_CHECKING:
@@ -17,9 +21,9 @@ def vectors(
     corpus: "Corpus",
     output: Annotated[
         Path,
-        typer.Option("--output", "-o", metavar="FILE", help="Write word2vec's format: .vec or .txt, or binary .bin."),
+        output_option("FILE", "Write word2vec's format: .vec or .txt, or binary .bin."),
     ],
-    dimensions: Annotated[int, typer.Option(metavar="N", min=1, max=1000, help="The length of a vector.")] = 100,
+    dimensions: Annotated[int, typer.Option(metavar="N", min=1, max=1000, help="The length of a vector.")] = DIMENSIONS,
 ) -> None:
     """Learn a vector for each lemma from its dependency contexts."""
     from asc.semantics.vector_files import save_corpus_vectors

@@ -1,12 +1,16 @@
 """Commands that make a corpus: from a treebank's name, or from raw text."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, get_args
 
 import typer
 
-from asc.commands.app import Scheduler, command
+from asc.commands.app import command
 from asc.commands.display import show
+from asc.commands.options import (
+    Scheduler,
+    output_option,
+)
 from asc.corpus.treebanks import DEFAULT_RELEASE
 from asc.defaults import BATCH_CHARACTERS, Lines
 
@@ -32,15 +36,16 @@ def parse(
         list[str], typer.Argument(metavar="TEXT", help="UTF-8 text files, folders or globs, or - for standard input.")
     ],
     lang: Annotated[str, typer.Option(metavar="CODE", help="Stanza's code for the language, such as et.")],
-    output: Annotated[
-        Path, typer.Option("--output", "-o", metavar="FILE", help="The CoNLL-U file, compressed if its name says so.")
-    ],
+    output: Annotated[Path, output_option("FILE", "The CoNLL-U file, compressed if its name says so.")],
     model_dir: Annotated[
         Path | None, typer.Option(metavar="FOLDER", help="Take Stanza's models from here, and download nothing.")
     ] = None,
     package: Annotated[str, typer.Option(metavar="NAME", help="Which of the language's models to use.")] = "default",
     lines: Annotated[
-        Lines, typer.Option(help="What the lines are. Wrapped lines run on until a blank one.")
+        Lines,
+        typer.Option(
+            metavar="|".join(get_args(Lines)), help="What the lines are. Wrapped lines run on until a blank one."
+        ),
     ] = "wrapped",
     batch_size: Annotated[
         int, typer.Option(metavar="N", min=1, help="How many characters to parse and save at a time.")

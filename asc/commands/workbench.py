@@ -7,7 +7,13 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from asc.commands.app import command_on_sample
-from asc.commands.search import Lists, named_lists
+from asc.commands.options import (
+    Frames,
+    Lists,
+    Vectors,
+    Wordnet,
+    named_lists,
+)
 from asc.defaults import PORT
 
 if TYPE_CHECKING:
@@ -24,13 +30,9 @@ def serve(
     port: Annotated[int, typer.Option(metavar="N", help="The port on this computer. 0 is any free one.")] = PORT,
     browser: Annotated[bool, typer.Option(help="From a terminal, open the page in your browser.")] = True,
     lists: Lists = None,
-    vectors: Annotated[
-        str | None, typer.Option(metavar="FILE|hf:MODEL", help="Word vectors. By default the corpus's own.")
-    ] = None,
-    wordnet: Annotated[Path | None, typer.Option(metavar="FILE", help="A wordnet in WN-LMF, or SALDO.")] = None,
-    frames: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="FrameNet's luIndex.xml, or a table of frames.")
-    ] = None,
+    vectors: Vectors = None,
+    wordnet: Wordnet = None,
+    frames: Frames = None,
 ) -> None:
     """Open a workbench in the browser. Without a corpus, it has the bundled sample."""
     from asc.web import server

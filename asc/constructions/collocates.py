@@ -23,7 +23,8 @@ from asc.corpus.corpus import Corpus
 from asc.corpus.words import without_marks
 from asc.defaults import CLUSTER_METHODS, MIN_PPMI, RELATION
 from asc.errors import AscError
-from asc.files import StrPath, check_output
+from asc.files import StrPath, check_output, paths_among
+from asc.pictures import check_picture
 from asc.semantics import maps, space
 from asc.semantics.clusters import LEVELS, divide
 from asc.semantics.names import named
@@ -41,15 +42,15 @@ class _Settings:
     vectors: StrPath | None
     taxonomy: Taxonomy | None
     method: str
-    seed: int
+    random_seed: int
     nested: bool
     learnt: Vectors | None = None
 
     def __post_init__(self) -> None:
         if self.method not in CLUSTER_METHODS:
             raise AscError(f"There is no method '{self.method}'. Use one of: {', '.join(CLUSTER_METHODS)}.")
-        if not 0 <= self.seed < 2**32:
-            raise AscError(f"The seed must be between 0 and {2**32 - 1}.")
+        if not 0 <= self.random_seed < 2**32:
+            raise AscError(f"--random-seed must be between 0 and {2**32 - 1}.")
 
 
 def cluster(
@@ -66,28 +67,28 @@ def cluster(
     vectors: StrPath | None = None,
     wordnet: StrPath | None = None,
     nested: bool = False,
-    seed: int = 0,
+    random_seed: int = 0,
     plot: StrPath | None = None,
+    counts: Counts | None = None,
 ) -> pl.DataFrame:
     """Return headword, collocate, cluster, exemplar, name, frequency and ppmi for the corpus's pairs, or for `pairs`.
 
-    `nested` adds supercluster and subcluster. `plot` draws the map of the one headword.
+    `nested` adds supercluster and subcluster. `plot` draws the one headword's map. `counts` replace the relation's.
     """
     if pairs is not None and (min_ppmi, min_count, min_headword) != (None, None, None):
         raise AscError("--pairs gives the pairs outright. Leave out --min-ppmi, --min-count and --min-headword.")
     if plot:
-        maps.check_picture(Path(plot))
-        inputs = [Path(one) for one in (pairs, vectors, wordnet) if isinstance(one, str | Path)]
-        check_output(Path(plot), [*corpus.files, *inputs])
+        check_picture(Path(plot))
+        check_output(Path(plot), paths_among(*corpus.files, pairs, vectors, wordnet))
     given = None if pairs is None else only_headwords(read_pairs(pairs), headwords, f"in {table_name(pairs)}")
-    settings = _Settings(vectors, load_taxonomy(wordnet) if wordnet else None, method, seed, nested)
-    counts = count_pairs(corpus, relation, reverse, must_occur=given is None)
+    settings = _Settings(vectors, load_taxonomy(wordnet) if wordnet else None, method, random_seed, nested)
+    counts = counts or count_pairs(corpus, relation, reverse, must_occur=given is None)
     if given is None:
         chosen = choose(counts, headwords, MIN_PPMI if min_ppmi is None else min_ppmi, min_count, min_headword)
     else:
         chosen = _with_counts(given, counts, corpus)
     if plot and (count := chosen["headword"].n_unique()) > 1:
-        raise AscError(f"--plot draws one headword, and there are {count:,}. Pick one with --headword.")
+        raise AscError(f"--plot draws one headword, and there are {count:,}. Pick one with --headword or --slot.")
     table, points = _clustered(corpus, chosen, counts, settings)
     levels = LEVELS if nested else ("cluster",)
     table = _in_order(table, levels)
@@ -101,14 +102,13 @@ def _in_order(table: pl.DataFrame, levels: Sequence[str] = ("cluster",)) -> pl.D
 
 
 def collocate_map(
-    corpus: Corpus, headword: str, relation: str, reverse: bool, vectors: StrPath | None, wordnet: StrPath | None
+    corpus: Corpus, counts: Counts, headword: str, vectors: StrPath | None, wordnet: StrPath | None
 ) -> tuple[pl.DataFrame, maps.Map]:
     """Return one headword's clusters as `cluster` finds them by default, and their map.
 
     Where the default limits leave few collocates, as in a slot that one verb has to itself, all are taken.
     """
     settings = _Settings(vectors, load_taxonomy(wordnet) if wordnet else None, CLUSTER_METHODS[0], 0, False)
-    counts = count_pairs(corpus, relation, reverse)
     every = choose(counts, [headword], 0, 1, 1)
     typical = every.filter(pl.col("ppmi") >= MIN_PPMI, pl.col("frequency") >= default_limits(counts.words)[0])
     table, points = _clustered(corpus, typical if len(typical) >= FEW else every, counts, settings)
@@ -124,14 +124,14 @@ def cluster_pairs(
     vectors: StrPath | None = None,
     wordnet: StrPath | None = None,
     method: str = CLUSTER_METHODS[0],
-    seed: int = 0,
+    random_seed: int = 0,
     learnt: Vectors | None = None,
 ) -> pl.DataFrame:
     """Return the rows of `pairs` (headword, collocate, perhaps frequency) in order, with cluster, exemplar and name.
 
     A caller with several relations can pass the corpus's own vectors as `learnt`, so that they are learnt once.
     """
-    settings = _Settings(vectors, load_taxonomy(wordnet) if wordnet else None, method, seed, False, learnt)
+    settings = _Settings(vectors, load_taxonomy(wordnet) if wordnet else None, method, random_seed, False, learnt)
     if not len(pairs):
         return pairs.with_columns(
             cluster=pl.lit(None, pl.Int64), exemplar=pl.lit(None, pl.String), name=pl.lit(None, pl.String)
@@ -188,7 +188,7 @@ def _clustered(
         collocate=pl.col("row").is_in(pairs["word"].implode()),
     )
     points = _points(corpus, words, settings, must_know)
-    table = divide(pairs, points, words["frequency"].to_numpy(), settings.method, settings.seed, settings.nested)
+    table = divide(pairs, points, words["frequency"].to_numpy(), settings.method, settings.random_seed, settings.nested)
     return named(table, words, settings.taxonomy), points
 
 

@@ -6,7 +6,6 @@ best cases, no two with the same fillers, and the best of those are kept as the 
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -17,6 +16,7 @@ from asc.corpus.corpus import Corpus
 from asc.corpus.identity import with_unique_ids
 from asc.corpus.phrases import is_punctuation, subtrees
 from asc.corpus.running_text import RunningText
+from asc.corpus.summary import lemma_counts
 from asc.corpus.words import Words
 from asc.rules.schema import Penalty
 
@@ -25,17 +25,6 @@ OFFERED, KEPT = 10, 5
 UNFIT = -10.0
 NEAR_DUPLICATE = 0.6
 SPANS = pl.List(pl.Struct({"role": pl.String, "start": pl.Int64, "end": pl.Int64}))
-
-
-class _Lemmas(NamedTuple):
-    counts: pl.DataFrame
-
-
-def _lemmas(words: Words) -> _Lemmas:
-    lemmas = words["lower_lemma"]
-    return _Lemmas(
-        pl.DataFrame({"lemma": lemmas.values.hash(), "count": np.bincount(lemmas.codes, minlength=len(lemmas.values))})
-    )
 
 
 def _weighed(words: Words, penalties: dict[str, Penalty], rows: Rows) -> np.ndarray:
@@ -52,9 +41,9 @@ class Chooser:
 
     @classmethod
     def of(cls, corpus: Corpus) -> "Chooser":
-        counts = corpus.cached("lemmas", _Lemmas, lambda: corpus.sum(_lemmas, "Counting words", ())).counts
+        counts = lemma_counts(corpus)
         lowest = counts["count"].top_k(corpus.rules.examples.common_lemmas).min()
-        return cls(counts.filter(pl.col("count") >= lowest, pl.col("count") > 1)["lemma"])
+        return cls(counts.filter(pl.col("count") >= lowest, pl.col("count") > 1)["lemma"].hash())
 
     def offer(self, words: Words, cases: pl.DataFrame, roles: pl.DataFrame, most: int | None = OFFERED) -> pl.DataFrame:
         """Return a shard's best cases with their score, text and spans.

@@ -37,7 +37,8 @@ class Counts(NamedTuple):
         return int(self.lemmas["frequency"].sum())
 
 
-def _counted(**columns: Column) -> pl.DataFrame:
+def tallied(**columns: Column) -> pl.DataFrame:
+    """Return each combination of these columns' texts with its `frequency`."""
     places, table = combinations(**columns)
     return table.with_columns(frequency=np.bincount(places, minlength=len(table)).astype(np.int64))
 
@@ -50,20 +51,20 @@ class _Count:
         lemmas, upos = words["lower_lemma"], words["upos"]
 
         def pairs(heads: Column, rows: Rows) -> pl.DataFrame:
-            return _counted(headword=heads, collocate=lemmas[rows], head_upos=upos[words.parent[rows]], upos=upos[rows])
+            return tallied(headword=heads, collocate=lemmas[rows], head_upos=upos[words.parent[rows]], upos=upos[rows])
 
         slots = [one for one in self.relations if "+" in one or one in words.rules.slots]
         plain = tuple(one for one in self.relations if one not in slots)
         rows = np.flatnonzero(words["deprel"].retagged(lambda tag: _covering(tag, plain)).tagged(*plain))
         rows = rows[words.parent[rows] != ROOT]
-        found, seen = [pairs(lemmas[words.parent[rows]], rows)], [_counted(relation=words["deprel"])]
+        found, seen = [pairs(lemmas[words.parent[rows]], rows)], [tallied(relation=words["deprel"])]
         if slots:
             clauses = find_clauses(words, verb_rows(words), words.rules.slots)
             chosen = clauses.slots.filter(pl.col("slot").is_in(slots) | pl.col("relation").is_in(slots))
             at = clauses.slot.tagged(*chosen["slot"])
             found.append(pairs(clauses.verb[clauses.clause[at]], clauses.dependents[at]))
-            seen.append(_counted(relation=clauses.slot))
-        return Counts(pl.concat(found), _counted(lemma=lemmas, upos=upos), pl.concat(seen))
+            seen.append(tallied(relation=clauses.slot))
+        return Counts(pl.concat(found), tallied(lemma=lemmas, upos=upos), pl.concat(seen))
 
 
 def _covering(deprel: str, relations: Sequence[str]) -> str:
@@ -84,12 +85,17 @@ def count_pairs(corpus: Corpus, relation: str, reverse: bool = False, must_occur
             if must_occur:
                 raise AscError(message)
             log.warning(message)
-    pairs = pairs.remove(pl.any_horizontal(pl.col("upos", "head_upos") == "PRON", pl.col(PAIR).is_in(["_", ""])))
+    pairs = meaningful(pairs)
     if reverse:
         pairs = pairs.rename(
             {"headword": "collocate", "collocate": "headword", "upos": "head_upos", "head_upos": "upos"}
         )
     return Counts(pairs, lemmas, seen)
+
+
+def meaningful(pairs: pl.DataFrame) -> pl.DataFrame:
+    """Return the pairs that have two lemmas and no pronoun."""
+    return pairs.remove(pl.any_horizontal(pl.col("upos", "head_upos") == "PRON", pl.col(PAIR).is_in(["_", ""])))
 
 
 def scored(counts: Counts) -> pl.DataFrame:
@@ -109,7 +115,7 @@ def choose(
     counts: Counts, headwords: Sequence[str], min_ppmi: float, min_count: int | None, min_headword: int | None
 ) -> pl.DataFrame:
     """Return the scored pairs that reach the limits. By default, a headword that is asked for may be rare."""
-    pairs = only_headwords(scored(counts), headwords, "in this relation in the corpus")
+    pairs = only_headwords(scored(counts), headwords, "in this relation in the corpus, other than with pronouns")
     pair_limit, headword_limit = default_limits(counts.words)
     min_count = pair_limit if min_count is None else min_count
     min_headword = (1 if headwords else headword_limit) if min_headword is None else min_headword
@@ -123,7 +129,9 @@ def choose(
     if not len(chosen):
         raise AscError(f"None of {counted(len(pairs), 'pair')} reaches the limits. Lower one of: {limits}")
     log.info("Kept %s of %s, with %s", f"{len(chosen):,}", counted(len(pairs), "pair"), limits)
-    if lost := sorted({clean(word).lower() for word in headwords} - set(chosen["headword"].unique())):
+    if lost := sorted(
+        {clean(word).lower() for word in headwords} - set(chosen["headword"].unique().str.to_lowercase())
+    ):
         log.warning("No pair reaches the limits for: %s", ", ".join(lost))
     return chosen.drop("total")
 
@@ -135,7 +143,8 @@ def only_headwords(pairs: pl.DataFrame, headwords: Sequence[str], where: str) ->
     wanted, lower = [clean(word).lower() for word in headwords], pl.col("headword").str.to_lowercase()
     known = set(pairs.select(lower.unique()).to_series())
     if missing := [word for word in wanted if word not in known]:
-        raise AscError(f"'{missing[0]}' is no headword {where}.{suggestion(missing[0], known)}")
+        other_side = " It is on the other side, which --reverse asks for." * (missing[0] in pairs["collocate"])
+        raise AscError(f"'{missing[0]}' is no headword {where}.{other_side or suggestion(missing[0], known)}")
     return pairs.filter(lower.is_in(wanted))
 
 

@@ -11,6 +11,7 @@ import re
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import IO, NamedTuple
@@ -133,19 +134,26 @@ def _packed(waiting: list[Chunk]) -> Chunk:
     return chunk
 
 
+@contextmanager
+def unpacked(source: Source) -> Iterator[tuple[IO[bytes], IO[bytes]]]:
+    """Yield a file as it is on disk, and its content. A fault in reading it gets the file's name."""
+    try:
+        with source.open() as file, xopen.xopen(file, "rb", threads=0) as stream:
+            yield file, stream
+    except EOFError:
+        raise CorpusError(f"{source.name} is cut off: its compressed data ends early. Copy it again.") from None
+    except READ_ERRORS as cause:
+        raise CorpusError(f"Cannot read {source.name}: {getattr(cause, 'strerror', None) or cause}.") from None
+
+
 def _pieces(sources: Sequence[Source], size: int, find_layout: LayoutFinder) -> Iterator[tuple[Chunk, float]]:
     done = 0
     for source in sources:
-        try:
-            with source.open() as file, xopen.xopen(file, "rb", threads=0) as stream:
-                shared = stream is file and source.shared
-                for piece in _file_pieces(stream, source, size, find_layout):
-                    yield piece if shared else replace(piece, spans=()), done + file.tell()
-                done += source.size
-        except EOFError:
-            raise CorpusError(f"{source.name} is cut off: its compressed data ends early. Copy it again.") from None
-        except READ_ERRORS as cause:
-            raise CorpusError(f"Cannot read {source.name}: {getattr(cause, 'strerror', None) or cause}.") from None
+        with unpacked(source) as (file, stream):
+            shared = stream is file and source.shared
+            for piece in _file_pieces(stream, source, size, find_layout):
+                yield piece if shared else replace(piece, spans=()), done + file.tell()
+        done += source.size
 
 
 def _file_pieces(stream: IO[bytes], source: Source, size: int, find_layout: LayoutFinder) -> Iterator[Chunk]:

@@ -115,6 +115,16 @@ def combinations(**columns: Column) -> tuple[Rows, pl.DataFrame]:
     )
 
 
+def mixed(*parts: NDArray[np.integer] | int) -> Hashes:
+    """Return a hash of each row of these numbers (SplitMix64), which is the same in every version of any library."""
+    mix = np.zeros(1, np.uint64)
+    for part in parts:
+        mix = mix + np.asarray(part).astype(np.uint64)
+        for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1)):
+            mix = (mix ^ (mix >> np.uint64(shift))) * np.uint64(factor)
+    return mix
+
+
 def as_bytes(lines: pl.Series) -> bytes:
     """Return the lines as UTF-8 text, each followed by a line feed."""
     buffer = io.BytesIO()

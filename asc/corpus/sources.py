@@ -84,30 +84,39 @@ def _expand(item: object) -> list[Path]:
         raise CorpusError(
             f"A corpus is made of paths, conllu sentences or a Udapi document, not {type(item).__name__}."
         )
-    if (text := os.fspath(item)) == "-":
-        return [Path(text)]
-    if text.startswith(TREEBANK_PREFIX) and not os.path.exists(text):
+    if (text := os.fspath(item)).startswith(TREEBANK_PREFIX) and not os.path.exists(text):
         from asc.corpus.fetching import fetch
 
         name, _, release = text.removeprefix(TREEBANK_PREFIX).partition("@")
         return list((fetch(name, release) if release else fetch(name)).files)
+    return matching_files(text, "CoNLL-U", ENDINGS)
+
+
+def matching_files(text: str, kind: str, endings: tuple[str, ...]) -> list[Path]:
+    """Return what a path or a glob names. A folder that is no index gives its files that have these endings."""
+    if text == "-":
+        return [Path(text)]
     path = Path(os.path.expanduser(text))
     # A name that exists is never a pattern, although it may hold [ ] or *.
     matches = [path] if text and os.path.exists(path) else sorted(map(Path, glob.glob(str(path), recursive=True)))
     if not text or not matches:
         raise CorpusError(
-            f"Nothing matches '{text[:200]}'. Give a CoNLL-U file, a folder, a glob, or - for standard input."
+            f"Nothing matches '{text[:200]}'. Give a {kind} file, a folder, a glob, or - for standard input."
         )
     return [
-        file for match in matches for file in (_in_folder(match) if match.is_dir() and not is_index(match) else [match])
+        file.absolute()
+        for match in matches
+        for file in (_in_folder(match, endings) if match.is_dir() and not is_index(match) else [match])
     ]
 
 
-def _in_folder(folder: Path) -> list[Path]:
+def _in_folder(folder: Path, endings: tuple[str, ...]) -> list[Path]:
     inside = (path for path in sorted(folder.rglob("*")) if not _hidden(path.relative_to(folder)))
-    found = [path for path in inside if plain_name(path.name).endswith(ENDINGS) and not path.is_dir()]
+    found = [path for path in inside if plain_name(path.name).endswith(endings) and not path.is_dir()]
     if not found:
-        raise CorpusError(f"The folder {folder} has no corpus files: none ends in {', '.join(ENDINGS)}.")
+        raise CorpusError(
+            f"The folder {folder} has no {', '.join(endings)} files. Name other files with a glob: '{folder}/*'."
+        )
     return found
 
 

@@ -39,6 +39,21 @@ def summarise(corpus: Corpus) -> pl.DataFrame:
     return pl.DataFrame({"property": list(rows), "value": [str(value) for value in rows.values()]})
 
 
+class _Lemmas(NamedTuple):
+    counts: pl.DataFrame
+
+
+def lemma_counts(corpus: Corpus) -> pl.DataFrame:
+    """Return each lemma in lower case with its count. An index keeps them."""
+    return corpus.cached("lemmas", _Lemmas, lambda: corpus.sum(_count_lemmas, "Counting lemmas", ())).counts
+
+
+def _count_lemmas(words: Words) -> _Lemmas:
+    lemmas = words["lower_lemma"]
+    counts = np.bincount(lemmas.codes, minlength=len(lemmas.values))
+    return _Lemmas(pl.DataFrame({"lemma": lemmas.values, "count": counts}).filter(pl.col("count") > 0))
+
+
 def list_faults(corpus: Corpus) -> pl.DataFrame:
     """Return file, line, sent_id and cause for every sentence that a job on syntax leaves out."""
     return pl.concat(corpus.map(_faults, "Checking", (), check=False))

@@ -4,7 +4,6 @@ A passage is a paragraph, or a part of a very long one, on one line with single 
 it ends depends on that clean text alone, so line ends, wrapping and NFD change nothing. Markup is read as words.
 """
 
-import glob
 import io
 import os
 import re
@@ -12,13 +11,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from asc.corpus.chunks import unpacked
 from asc.corpus.layout import not_utf8
-from asc.corpus.sources import COMPRESSIONS, Source, find_sources
+from asc.corpus.sources import COMPRESSIONS, Source, find_sources, matching_files
 from asc.defaults import Lines
 from asc.errors import CorpusError
 from asc.files import StrPath, clean
-
-# What a line of the text is: a piece of a wrapped paragraph, a whole paragraph, or a sentence.
 
 PASSAGE_CHARACTERS = 10_000
 TEXT_ENDINGS = tuple(".txt" + packing for packing in ("", *COMPRESSIONS))
@@ -44,7 +42,9 @@ def find_texts(texts: StrPath | Iterable[StrPath], scratch: Callable[[], Path]) 
     if not given:
         raise CorpusError("No text was given. Pass files, folders or globs.")
     found: dict[str, Source] = {}
-    for source in find_sources([path for item in given for path in _expand(os.fspath(item))], scratch):
+    for source in find_sources(
+        [path for item in given for path in matching_files(os.fspath(item), "text", (".txt",))], scratch
+    ):
         name = source.name
         ending = next((ending for ending in (*TEXT_ENDINGS, *COMPRESSIONS) if name.lower().endswith(ending)), "")
         document = stem = re.sub(r"[\s/=]", "_", _clean(name[: len(name) - len(ending)])) or "text"
@@ -52,31 +52,6 @@ def find_texts(texts: StrPath | Iterable[StrPath], scratch: Callable[[], Path]) 
         while document in found:
             document = f"{stem}_{(number := number + 1)}"
         found[document] = source
-    return found
-
-
-def _expand(text: str) -> list[Path]:
-    path = Path(os.path.expanduser(text))
-    if text == "-":
-        return [path]
-    matches = [path] if os.path.exists(path) else sorted(map(Path, glob.glob(str(path), recursive=True)))
-    if not text or not matches:
-        raise CorpusError(
-            f"Nothing matches '{text[:200]}'. Give a text file, a folder, a glob, or - for standard input."
-        )
-    return [file.absolute() for match in matches for file in (_in_folder(match) if match.is_dir() else [match])]
-
-
-def _in_folder(folder: Path) -> list[Path]:
-    found = [
-        path
-        for path in sorted(folder.rglob("*"))
-        if path.name.lower().endswith(TEXT_ENDINGS)
-        and not path.is_dir()
-        and not any(part.startswith(".") for part in path.relative_to(folder).parts)
-    ]
-    if not found:
-        raise CorpusError(f"The folder {folder} has no .txt files. Name other files with a glob: '{folder}/*'.")
     return found
 
 
@@ -133,23 +108,14 @@ def _cut(text: str) -> tuple[str, str]:
 
 def _line_parts(source: Source) -> Iterator[str]:
     """Yield the file's lines, long ones in parts, and then a blank line."""
-    import xopen
-
-    from asc.corpus.chunks import READ_ERRORS
-
     line = 1
-    try:
-        with open(source.path, "rb") as file, xopen.xopen(file, "rb", threads=0) as stream:
-            text = io.TextIOWrapper(stream, encoding="utf-8", errors="surrogateescape")
-            while part := text.readline(PASSAGE_CHARACTERS):
-                if NOT_TEXT.search(part):
-                    raise not_utf8(source.name, line)
-                if WORD_LINE.fullmatch(part):
-                    raise CorpusError(f"{source.name}, line {line}: this is CoNLL-U already. Other commands read it.")
-                yield part
-                line += part.endswith("\n")
-    except EOFError:
-        raise CorpusError(f"{source.name} is cut off: its compressed data ends early. Copy it again.") from None
-    except READ_ERRORS as cause:
-        raise CorpusError(f"Cannot read {source.name}: {getattr(cause, 'strerror', None) or cause}.") from None
+    with unpacked(source) as (_, stream):
+        text = io.TextIOWrapper(stream, encoding="utf-8", errors="surrogateescape")
+        while part := text.readline(PASSAGE_CHARACTERS):
+            if NOT_TEXT.search(part):
+                raise not_utf8(source.name, line)
+            if WORD_LINE.fullmatch(part):
+                raise CorpusError(f"{source.name}, line {line}: this is CoNLL-U already. Other commands read it.")
+            yield part
+            line += part.endswith("\n")
     yield from "\n\n"

@@ -4,14 +4,16 @@ The questions are those of Forsberg and others, in our words.
 """
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
-from asc.errors import TableError
+from asc.errors import OutputError, TableError
+from asc.files import check_output
 from asc.progress import counted, log
-from asc.tables import TableSource, read_table, table_name, truth_values
+from asc.tables import TableSource, read_table, table_name, table_writer, truth_values, write_table
 
 QUESTIONS = (
     "1 a pattern of the language? (yes/no)",
@@ -32,12 +34,19 @@ class Agreement(NamedTuple):
     candidates: pl.DataFrame
 
 
-def review_sheet(candidates: pl.DataFrame) -> pl.DataFrame:
-    """Return the candidates with an empty column for each question."""
+def check_sheet(path: Path) -> None:
+    check_output(path, [])
+    table_writer(path)
+    if path.exists():
+        raise OutputError(f"{path} exists, and may hold a judge's answers. Choose another name, or remove it.")
+
+
+def write_sheet(candidates: pl.DataFrame, path: Path) -> None:
+    """Write the candidates with an empty column for each question."""
     first = [name for name in ("pattern", "uif", "frequency", "instances") if name in candidates]
-    return candidates.select(
-        *first, *(pl.lit(None, pl.String).alias(question) for question in QUESTIONS), "family", "query"
-    )
+    questions = (pl.lit(None, pl.String).alias(question) for question in QUESTIONS)
+    write_table(candidates.select(*first, *questions, "family", "query"), path)
+    log.info("Wrote %s to %s", counted(len(candidates), "candidate"), path)
 
 
 def krippendorff_alpha(ratings: np.ndarray, ordinal: bool = False) -> float | None:

@@ -4,27 +4,25 @@ The seeds that a ranking was made from are left out, since finding them is no fe
 labels name only true hits: then all others count as false.
 """
 
-import io
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
 
 from asc.corpus.column import Mask
 from asc.corpus.corpus import Corpus
-from asc.errors import OutputError, TableError
+from asc.defaults import CUTOFFS, DRAWS, TRUE_SEEDS
+from asc.errors import TableError
 from asc.evaluation.scores import DIGITS
-from asc.files import replacing
+from asc.files import StrPath, check_output, paths_among
+from asc.pictures import check_picture, save_picture
 from asc.progress import log, progress
-from asc.search.plan import Query
+from asc.search.queries import parse_query
 from asc.search.reranking import Reranker, Settings
 from asc.search.seeds import LABELS, read_marks
 from asc.tables import TableSource, read_table, table_name, truth_values
-
-CUTOFFS = (10, 20, 50, 100)
-PICTURES = (".png", ".svg", ".pdf")
 
 
 class Judged(NamedTuple):
@@ -76,26 +74,54 @@ def _completed(truth: pl.Series, labels: pl.Series) -> pl.Series:
     return truth.fill_null(False)
 
 
-def random_seed_runs(
+def score_ranking(
+    ranking: TableSource, labels: TableSource, at: Sequence[int] = (), plot: StrPath | None = None
+) -> pl.DataFrame:
+    """Return the scores of a table of hits, with the precision `at` these ranks."""
+    _check_plot(plot, ranking, labels)
+    return _reported([judge_ranking(ranking, labels)], at, plot)
+
+
+def score_seeds(
     corpus: Corpus,
-    query: Query,
+    text: str,
     labels: TableSource,
-    settings: Settings,
-    true: int = 5,
-    false: int = 0,
-    draws: int = 20,
-    seed: int = 0,
-) -> list[Judged]:
-    """Rank the hits `draws` times, each from so many `true` and `false` seeds drawn from the labels."""
-    if min(true, draws) < 1 or min(false, seed) < 0:
+    true_seeds: int = TRUE_SEEDS,
+    false_seeds: int = 0,
+    draws: int = DRAWS,
+    random_seed: int = 0,
+    at: Sequence[int] = (),
+    plot: StrPath | None = None,
+    **ranking: Any,
+) -> pl.DataFrame:
+    """Rank a query's hits `draws` times, each from so many seeds drawn from the labels, and return the scores."""
+    if min(true_seeds, draws) < 1 or min(false_seeds, random_seed) < 0:
         raise TableError("Draw at least one true seed, at least once, and give no negative number.")
-    marks = read_marks(labels, query.nodes, corpus.rules)
+    _check_plot(plot, labels, *corpus.files)
+    query = parse_query(text)
+    settings, marks = Settings.of(query, **ranking), read_marks(labels, query.nodes, corpus.rules)
     reranker = Reranker(corpus, query, settings)
-    return drawn_runs(reranker, _completed(marks.labels(reranker.hits), marks.rows["label"]), true, false, draws, seed)
+    truth = _completed(marks.labels(reranker.hits), marks.rows["label"])
+    return _reported(drawn_runs(reranker, truth, true_seeds, false_seeds, draws, random_seed), at, plot)
 
 
-def drawn_runs(reranker: Reranker, truth: pl.Series, true: int, false: int, draws: int, seed: int) -> list[Judged]:
-    """Do the same for hits that are already found, given whether each is true, false or unlabelled."""
+def _check_plot(plot: StrPath | None, *inputs: object) -> None:
+    if plot:
+        check_picture(Path(plot))
+        check_output(Path(plot), paths_among(*inputs))
+
+
+def _reported(runs: Sequence[Judged], at: Sequence[int], plot: StrPath | None) -> pl.DataFrame:
+    scores = ranking_scores(runs, at or CUTOFFS)
+    if plot:
+        plot_curves(runs, Path(plot))
+    return scores
+
+
+def drawn_runs(
+    reranker: Reranker, truth: pl.Series, true: int, false: int, draws: int, random_seed: int
+) -> list[Judged]:
+    """Judge `draws` rankings from random seeds, given whether each is true, false or unlabelled."""
     pools = [np.flatnonzero(truth.eq_missing(mark).to_numpy()) for mark in (True, False)]
     if len(pools[0]) <= true or len(pools[1]) < false:
         raise TableError(
@@ -103,7 +129,7 @@ def drawn_runs(reranker: Reranker, truth: pl.Series, true: int, false: int, draw
             f"{true} and {false} seeds and have a true hit left to find."
         )
     # With a generator for each kind, asking for false seeds does not change which true ones are drawn.
-    kinds, runs = list(zip(np.random.default_rng(seed).spawn(2), pools, (true, false), strict=True)), []
+    kinds, runs = list(zip(np.random.default_rng(random_seed).spawn(2), pools, (true, false), strict=True)), []
     with progress("Drawing seeds") as advance:
         for draw in range(draws):
             seeds = np.concatenate([random.choice(pool, count, replace=False) for random, pool, count in kinds])
@@ -138,17 +164,10 @@ def ranking_scores(runs: Sequence[Judged], cutoffs: Sequence[int] = CUTOFFS) -> 
     return table.with_columns(hits=pl.lit(len(runs[0].truth), pl.Int64), true=pl.lit(runs[0].relevant, pl.Int64))
 
 
-def check_picture(path: Path) -> None:
-    if path.suffix.lower() not in PICTURES:
-        raise OutputError(f"Cannot tell which format to draw {path} in. End its name with {', '.join(PICTURES)}.")
-
-
 def plot_curves(runs: Sequence[Judged], path: Path) -> None:
     """Draw precision against recall: a line for each run, and for several their mean."""
-    from matplotlib import rc_context
     from matplotlib.figure import Figure
 
-    check_picture(path)
     figure = Figure(figsize=(6, 4.5), layout="constrained")
     axes, several = figure.subplots(), len(runs) > 1
     levels = np.arange(runs[0].relevant + 1) / runs[0].relevant
@@ -170,11 +189,4 @@ def plot_curves(runs: Sequence[Judged], path: Path) -> None:
     axes.set(xlabel="Recall", ylabel="Precision", xlim=(0, 1), ylim=(0, 1.02))
     axes.spines[["top", "right"]].set_visible(False)
     figure.legend(loc="outside upper center", ncols=3, frameon=False, fontsize="small")
-    kind, picture = path.suffix.lower()[1:], io.BytesIO()
-    # With no date and fixed ids, every run's file is the same.
-    with rc_context({"svg.hashsalt": "asc"}):
-        figure.savefig(
-            picture, format=kind, dpi=150, metadata={"svg": {"Date": None}, "pdf": {"CreationDate": None}}.get(kind)
-        )
-    with replacing(path) as scratch:
-        scratch.write_bytes(picture.getvalue())
+    save_picture(figure, path)

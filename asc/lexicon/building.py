@@ -20,7 +20,7 @@ from asc.errors import AscError, LexiconError
 from asc.files import check_output, clean
 from asc.lexicon import reading
 from asc.lexicon.named import Named, NamedEntry, named_entry
-from asc.lexicon.storage import canonical, check_target, lexicon, stable_id, upsert
+from asc.lexicon.storage import canonical, check_target, has_content, lexicon, stable_id, upsert
 from asc.progress import counted, log
 from asc.tables import TableSource
 
@@ -44,7 +44,7 @@ def provenance(corpus: Corpus) -> dict[str, Any]:
 
 def last_build(path: Path) -> dict[str, Any] | None:
     """Return the provenance, threshold and min_clauses of the build that the verbs' counts come from, if any."""
-    if not path.exists() or not path.stat().st_size:
+    if not has_content(path):
         return None
     with lexicon(path) as database:
         builds = [build | build["settings"] for build in reading.builds(database)]
@@ -231,7 +231,7 @@ def _queries(database: sqlite3.Connection) -> list[tuple[str, str, str]]:
 
 
 def _stored_queries(path: Path) -> list[Named]:
-    if not path.exists() or not path.stat().st_size:
+    if not has_content(path):
         return []
     with lexicon(path) as database:
         return [Named.restored(*row) for row in _queries(database)]
@@ -245,25 +245,41 @@ def _searched_again(corpus: Corpus, named: Named) -> NamedEntry | None:
         return None
 
 
-def add_named(corpus: Corpus, path: Path, named: Named, seeds: "TableSource | None", replace: bool = False) -> str:
-    """Store a construction that a query finds, and return its id. `seeds` marks its chosen and rejected examples."""
-    if not (name := clean(named.name)):
+def check_name(path: Path, named: Named, replace: bool) -> str:
+    """Refuse, before any work is done, a name that is empty or is another construction's. Return its id."""
+    if not clean(named.name):
         raise LexiconError("The construction needs a name.")
+    if has_content(path):
+        with lexicon(path) as database:
+            _merged(database, named, replace)
+    return stable_id("n", clean(named.name).casefold())
+
+
+def _merged(database: sqlite3.Connection, named: Named, replace: bool) -> tuple[Named, bool]:
+    """Return the construction as it is to be stored, with its old definition if it has none, and if it is new."""
+    name = clean(named.name)
+    query = "SELECT query, definition FROM constructions WHERE id = ?"
+    old = database.execute(query, [stable_id("n", name.casefold())]).fetchone()
+    named = named._replace(name=name, definition=clean(named.definition) or (old["definition"] if old else ""))
+    if old and not replace and tuple(old) != (named.stored(), named.definition):
+        raise LexiconError(
+            f"The lexicon has '{name}' with another query or definition. Choose another name, or ask to replace it "
+            "(--replace)."
+        )
+    return named, not old
+
+
+def add_named(corpus: Corpus, path: Path, named: Named, seeds: "TableSource | None", replace: bool = False) -> None:
+    """Store a construction that a query finds. Hits that `seeds` marks become its chosen or rejected examples."""
     check_output(path, corpus.files)
     check_target(path)
-    entry = named_entry(corpus, named._replace(name=name, definition=clean(named.definition)), seeds)
+    check_name(path, named, replace)
+    entry = named_entry(corpus, named._replace(name=(name := clean(named.name))), seeds)
     if not entry.hits:
         raise LexiconError("The query has no hits in this corpus, so nothing was added. Try it with `asc search`.")
     with lexicon(path, create=True) as database:
-        old = database.execute(
-            "SELECT query, definition FROM constructions WHERE id = ?", [stable_id("n", name.casefold())]
-        ).fetchone()
-        if old and not entry.named.definition:
-            entry = entry._replace(named=entry.named._replace(definition=old["definition"]))
-        if old and not replace and tuple(old) != (entry.named.stored(), entry.named.definition):
-            raise LexiconError(
-                f"{path.name} has '{name}' with another query or definition. Choose another name, or --replace it."
-            )
+        named, new = _merged(database, named, replace)
+        entry = entry._replace(named=named)
         writer = _Writer.start(database, corpus, added=name)
         own = writer.named(entry)
         marks = list(zip(writer.examples(entry.marked), entry.marked["label"], strict=True))
@@ -273,7 +289,7 @@ def add_named(corpus: Corpus, path: Path, named: Named, seeds: "TableSource | No
         }
         # A sentence with both a true and a false hit is still an example.
         wanted = {key: "accept" if true else "reject" for key, true in sorted(marks, key=lambda mark: mark[1])} | (
-            {} if old else {own: "accept"}
+            {own: "accept"} if new else {}
         )
         rows = [
             (own, None if key == own else key, decision, decided.get(key, ("", ""))[1])
@@ -282,4 +298,3 @@ def add_named(corpus: Corpus, path: Path, named: Named, seeds: "TableSource | No
         ]
         upsert(database, "history", "construction_id example_id decision note", rows)
     log.info("Stored '%s' in %s, with %s.", name, path, counted(entry.hits, "hit"))
-    return own

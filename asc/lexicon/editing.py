@@ -30,10 +30,10 @@ class Hit(NamedTuple):
     sentence: str
 
 
-def edit(path: Path, item: str, field: str, value: str, expected: str | None = None) -> str:
-    """Set the decision or the note of a construction or an example, and return what it was.
+def edit(path: Path, item: str, field: str, value: str, expected: str | None = None) -> tuple[str, str]:
+    """Set the decision or the note of a construction or an example. Return what it was, and what it is now.
 
-    If it is not as `expected`, someone else has changed it, and it stays.
+    If it is not as `expected`, someone else has changed it. Their decision then stays, and the notes are joined.
     """
     value = clean(value)
     if not (field == "note" or (field == "decision" and value in DECISIONS)):
@@ -50,16 +50,15 @@ def edit(path: Path, item: str, field: str, value: str, expected: str | None = N
             raise LexiconError("The lexicon has no such construction or example. Reload the page.")
         latest = database.execute("SELECT decision, note FROM decisions WHERE item_id = ?", [item]).fetchone()
         state = dict(latest or {"decision": "", "note": ""})
-        if expected is not None and state[field] not in {expected, value}:
-            raise LexiconError(f"Nothing was changed, since the {field} has meanwhile become '{state[field]}'.")
-        if state[field] != value:
-            upsert(
-                database,
-                "history",
-                "construction_id example_id decision note",
-                [(*row, *(state | {field: value}).values())],
-            )
-    return state[field]
+        old = state[field]
+        if expected is not None and old not in {expected, value}:
+            if field == "decision":
+                raise LexiconError(f"Nothing was changed, since the decision has meanwhile become '{old}'.")
+            value = value if old in value else old if value in old else f"{old} / {value}"
+        if old != value:
+            state[field] = value
+            upsert(database, "history", "construction_id example_id decision note", [(*row, *state.values())])
+    return old, value
 
 
 def mark(path: Path, search: str, hit: Hit, label: bool | None) -> bool | None:

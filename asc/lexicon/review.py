@@ -45,6 +45,8 @@ class State(NamedTuple):
 
 
 class _Change(NamedTuple):
+    """`row` is 0 for a change that another row implies."""
+
     row: int
     construction_id: str
     example_id: str | None
@@ -84,23 +86,31 @@ def write_review(path: Path, sheet: Path, verbs: Iterable[str] = ()) -> None:
     )
 
 
-def _check_spent(database: sqlite3.Connection, sheet: Path, labels: Iterable[str | None]) -> None:
+def _check_spent(database: sqlite3.Connection, sheet: Path, labels: list[str | None]) -> None:
     """Only a sheet that has nothing more to give may be replaced."""
-    database.execute("SAVEPOINT trial")
-    try:
-        spent = not any(_plan(database, sheet, "overwrite"))
-    except AscError:
-        spent = False
-    database.execute("ROLLBACK TO trial")
-    if not spent:
-        raise OutputError(
-            f"{sheet} exists and has work that is not in the lexicon. Apply it first, or choose another name."
-        )
-    typed = {_plain(row.get("label", "")) for row in read_table(sheet, [], ["id"]).iter_rows(named=True)}
-    if not holds_only(sheet, SHEET) or typed - {"", *map(_plain, labels)}:
+    own = holds_only(sheet, SHEET)
+    if own:
+        database.execute("SAVEPOINT trial")
+        try:
+            table = _read_sheet(sheet)
+            spent = not any(_plan(database, table, str(sheet), "overwrite"))
+        except AscError:
+            spent = False
+        database.execute("ROLLBACK TO trial")
+        if not spent:
+            raise OutputError(
+                f"{sheet} exists and has work that is not in the lexicon. Apply it first, or choose another name."
+            )
+        typed = set(table.get_column("label", default=pl.Series([""]))) - set(labels)
+        own = set(map(_plain, typed)) <= {"", *map(_plain, labels)}
+    if not own:
         raise OutputError(
             f"{sheet} exists and has columns, worksheets or labels that the lexicon does not. Choose another name."
         )
+
+
+def _read_sheet(sheet: TableSource) -> pl.DataFrame:
+    return read_table(sheet, [], ["verb", "construction", "example", "decision", "note", "id", "stamp"])
 
 
 def apply_review(path: Path, sheet: TableSource, conflicts: str = CONFLICTS[0]) -> int:
@@ -108,7 +118,7 @@ def apply_review(path: Path, sheet: TableSource, conflicts: str = CONFLICTS[0]) 
     if conflicts not in CONFLICTS:
         raise LexiconError(f"--conflicts cannot be '{conflicts}'. Use: {', '.join(CONFLICTS)}.")
     with lexicon(path, write=True) as database:
-        changes, clashes = _plan(database, sheet, conflicts)
+        changes, clashes = _plan(database, _read_sheet(sheet), table_name(sheet), conflicts)
         listed = "".join(f"\n  {clash}" for clash in clashes[:LISTED]) + "\n  ..." * (len(clashes) > LISTED)
         if clashes and conflicts == "stop":
             raise LexiconError(
@@ -124,10 +134,10 @@ def apply_review(path: Path, sheet: TableSource, conflicts: str = CONFLICTS[0]) 
     return len(changes)
 
 
-def _plan(database: sqlite3.Connection, sheet: TableSource, conflicts: str) -> tuple[list[_Change], list[str]]:
+def _plan(
+    database: sqlite3.Connection, table: pl.DataFrame, name: str, conflicts: str
+) -> tuple[list[_Change], list[str]]:
     """Return the decisions to store, and the conflicts in words. Constructions and examples that are new get added."""
-    name = table_name(sheet)
-    table = read_table(sheet, [], ["verb", "construction", "example", "decision", "note", "id", "stamp"])
     decisions = truth_values(table, "decision", name, WORDS).replace_strict(
         {True: "accept", False: "reject"}, default=""
     )
@@ -136,10 +146,13 @@ def _plan(database: sqlite3.Connection, sheet: TableSource, conflicts: str) -> t
         "SELECT coalesce(example_id, construction_id), decision, note FROM history ORDER BY id"
     ):
         past.setdefault(key, []).append(State(*state))
+    known = {key for (key,) in database.execute("SELECT id FROM constructions")}
     changes, clashes = dict[str, _Change](), []
     for row in table.with_columns(decision=decisions).iter_rows(named=True):
         where = f"{name}, row {row['row']}: "
         owner, key = _existing(database, row, where) if row["id"] else _added(database, row, where)
+        if key != owner and not row["id"] and owner not in known:  # A new construction comes with its first example.
+            changes.setdefault(owner, _Change(0, owner, None, State("accept")))
         states = [State(), *past.get(key, [])]
         ours, current = State(row["decision"] or "accept" * (not row["id"]), row["note"]), states[-1]
         base = next((state for state in states if state.stamp == row["stamp"]), None) if row["id"] else State()
@@ -152,7 +165,7 @@ def _plan(database: sqlite3.Connection, sheet: TableSource, conflicts: str) -> t
                 )
             merged.append(now if mine == then or (clash and conflicts == "keep") else mine)
         if (state := State(*merged)) != current:
-            if key in changes and changes[key].state != state:
+            if key in changes and changes[key].row and changes[key].state != state:
                 raise TableError(f"{where}this says otherwise than row {changes[key].row} about the same thing.")
             changes[key] = _Change(row["row"], owner, None if key == owner else key, state)
     return list(changes.values()), clashes
@@ -168,7 +181,8 @@ def _existing(database: sqlite3.Connection, row: dict[str, str], where: str) -> 
     ).fetchone()
     if not found:
         raise TableError(f"{where}the lexicon has no id '{row['id']}'. Is the sheet from another lexicon?")
-    if [_letters(text) for text in found[1:]] != [_letters(row[name]) for name in ("verb", "construction", "example")]:
+    cells = zip(found[1:], (row[name] for name in ("verb", "construction", "example")), strict=True)
+    if any(stored != typed and _letters(stored) != _letters(typed) for stored, typed in cells):
         raise TableError(
             f"{where}the verb, construction or example is not that of its id. To add one, leave id and stamp empty. "
             "If you sorted, were all columns selected?"

@@ -57,9 +57,13 @@ def lexicon(path: Path, write: bool = False, create: bool = False) -> Iterator[s
         ) from None
 
 
+def has_content(path: Path) -> bool:
+    return path.exists() and path.stat().st_size > 0
+
+
 def check_target(path: Path) -> None:
     """Refuse, before any work is done, to build into a file that is no lexicon of this version."""
-    if path.is_dir() or (path.exists() and path.stat().st_size):
+    if path.is_dir() or has_content(path):
         with lexicon(path, create=True):
             pass
 

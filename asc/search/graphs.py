@@ -208,6 +208,7 @@ class GraphQuery(Query):
         items = [pattern, *(item for item, _ in filters)]
         tests = [test for item in items for test in [*item.tests, *(test for _, test in item.governs)]]
         self.attributes = frozenset(attribute for test in tests for _, attribute in test.uses())
+        self.tags = frozenset(tag for test in tests for tag in test.tags())
         self.metadata_keys = frozenset(test.attribute for item in items for test, _ in item.metadata)
         syntax = any(item.governs or any(link.kind in {"head", "ancestor"} for link in item.links) for item in items)
         self.needs = ("head",) * (syntax or "heads" in self.attributes) + ("lemma",) * ("lemma" in self.attributes)

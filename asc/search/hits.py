@@ -9,13 +9,14 @@ from typing import Generic, NamedTuple, TypeVar
 import numpy as np
 import polars as pl
 
-from asc.corpus.column import Hashes
+from asc.corpus.column import Hashes, mixed
 from asc.corpus.corpus import Corpus
 from asc.corpus.identity import id_hashes, with_unique_ids
 from asc.corpus.words import Words
 from asc.errors import QueryError
-from asc.search.keys import Described, Key, Vocabulary, parse_keys
+from asc.search.keys import Described, Key, parse_keys
 from asc.search.plan import Matches, Query
+from asc.search.vocabulary import Vocabulary
 
 Result = TypeVar("Result")
 Describe = Callable[[Words, Matches], pl.DataFrame]
@@ -31,7 +32,8 @@ class _Search(Generic[Result]):
     step: Callable[[Words, Matches], Result]
 
     def __call__(self, words: Words) -> tuple[Result, set[str]]:
-        return self.step(words, self.query.match(words)), self.vocabulary.seen(words)
+        matches = self.query.match(words)
+        return self.step(words, matches), self.vocabulary.seen(words, len(matches) > 0)
 
 
 def over_matches(
@@ -80,12 +82,12 @@ class _Tabulate:
     describe: Describe | None
     limit: int | None
     sample: int | None
-    seed: int
+    random_seed: int
     with_ids: bool
 
     def __call__(self, words: Words, matches: Matches) -> _Found:
         if self.sample is not None:
-            matches = matches[np.argsort(_lots(words, matches, self.seed))[: self.sample]]
+            matches = matches[np.argsort(_lots(words, matches, self.random_seed))[: self.sample]]
         matches = matches.in_order()[: self.limit]
         _check_number(len(matches))
         described, metadata = Described(words, matches, self.query), words.metadata
@@ -98,7 +100,7 @@ class _Tabulate:
         if self.describe:
             table = table.hstack(self.describe(words, matches))
         if self.sample is not None:
-            table = table.with_columns(pl.Series(LOT, _lots(words, matches, self.seed)))
+            table = table.with_columns(pl.Series(LOT, _lots(words, matches, self.random_seed)))
         return _Found(table, id_hashes(words) if self.with_ids else None)
 
 
@@ -110,7 +112,7 @@ def find_hits(
     *,
     limit: int | None = None,
     sample: int | None = None,
-    seed: int = 0,
+    random_seed: int = 0,
 ) -> pl.DataFrame:
     """Return the hits in corpus order: sent_id, sentence, each node's id, form and lemma, and the keys to `show`.
 
@@ -123,7 +125,7 @@ def find_hits(
     if clash := {"sentence", "place", LOT} & {key.name for key in keys}:
         raise QueryError(f"Write that key as meta.{clash.pop()}, since a column of the hits has its name.")
     # An index remembers which ids repeat. For a text, noting them on the way saves reading it again.
-    step = _Tabulate(query, keys, describe, limit, sample, seed, with_ids=not corpus.is_indexed and not limit)
+    step = _Tabulate(query, keys, describe, limit, sample, random_seed, with_ids=not corpus.is_indexed and not limit)
     tables, ids, found = [], [], 0
     results = over_matches(corpus, query, step, keys, lambda: limit is not None and found >= limit)
     with closing(results) as shards:  # type: ignore[type-var]
@@ -144,19 +146,11 @@ def _check_number(hits: int) -> None:
         )
 
 
-def _lots(words: Words, matches: Matches, seed: int) -> Hashes:
+def _lots(words: Words, matches: Matches, random_seed: int) -> Hashes:
     """Return a random number for each match that depends on the seed and on where it is, and not on the shard."""
     shard = words.shard
     files = np.array([zlib.crc32(part.file.encode()) for part in shard.parts])
     rows, lines = (shard.sentences[name].to_numpy()[matches.sentence] for name in ("row", "line"))
     ids = np.append(words.id, 0)
-    lots = np.full(len(matches), seed % 2**64, np.uint64)
-    for part in [
-        files[shard.part_of(rows)],
-        lines,
-        *(ids[ends[name]] for ends in (matches.first, matches.last) for name in ends),
-    ]:
-        lots += part.astype(np.uint64)
-        for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1)):  # SplitMix64
-            lots = (lots ^ (lots >> np.uint64(shift))) * np.uint64(factor)
-    return lots
+    nodes = (ids[ends[name]] for ends in (matches.first, matches.last) for name in ends)
+    return mixed(random_seed % 2**64, files[shard.part_of(rows)], lines, *nodes)

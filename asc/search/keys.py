@@ -1,6 +1,5 @@
 """What can be shown or counted about a hit: `N.lemma`, `N.Case`, `N.phrase`, `genre`, or `with { ... }`."""
 
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,15 +10,13 @@ import polars as pl
 from asc.corpus.column import Rows
 from asc.corpus.phrases import subtrees
 from asc.corpus.running_text import RunningText, Spans
-from asc.corpus.subcorpus import no_such_key
 from asc.corpus.words import Words
-from asc.errors import QueryError, suggestion
+from asc.errors import QueryError
 from asc.files import clean
-from asc.progress import log
 from asc.search.graphs import Pattern, whether
 from asc.search.grew import parse_item
 from asc.search.plan import NO_WORD, Matches, Query
-from asc.search.predicates import BUILT_IN, canonical, values_of
+from asc.search.predicates import canonical, values_of
 from asc.search.queries import query_source
 from asc.search.syntax import WordLists
 
@@ -109,39 +106,3 @@ class Described:
     @cached_property
     def _bounds(self) -> tuple[Rows, Rows]:
         return subtrees(self.words, np.ones(len(self.words), bool))[:2]
-
-
-class Vocabulary:
-    """The attributes and metadata keys that a search names and the corpus may not have, so that a slip is noticed."""
-
-    def __init__(self, query: Query, keys: Iterable[Key] = ()) -> None:
-        keys = [key for key in keys if not key.pattern]
-        attributes = {*query.attributes, *(key.attribute for key in keys if key.node)}
-        self.attributes = attributes - {*BUILT_IN, "id", "head", "phrase"}
-        self.metadata = {*query.metadata_keys, *(key.attribute for key in keys if not key.node)} - {"file", "sent_id"}
-
-    def seen(self, words: Words) -> set[str]:
-        """Return the names that a shard has, as far as they are needed. Those of metadata start with `meta.`."""
-        names = {f"meta.{key}" for key in words.metadata.keys()} if self.metadata else set()  # noqa: SIM118
-        for column in ("feats", "misc"):
-            if not self.attributes <= names:
-                names |= set(
-                    words[column].values.str.extract_all(r"[^|=]+=").explode().drop_nulls().unique().str.head(-1)
-                )
-        return names
-
-    def is_within(self, seen: set[str]) -> bool:
-        return self.attributes | {f"meta.{key}" for key in self.metadata} <= seen
-
-    def check(self, seen: set[str]) -> None:
-        keys = {name.removeprefix("meta.") for name in seen if name.startswith("meta.")}
-        for key in sorted(self.metadata - keys):
-            hint = f" For a word's {key}, name its node, as in N.{key} or 1.{key}." * (canonical(key) in BUILT_IN)
-            raise QueryError(no_such_key(key, keys) + hint)
-        for name in sorted(self.attributes - seen):
-            known = {*BUILT_IN, "word", "pos", "tag", *(one for one in seen if not one.startswith("meta."))}
-            message = f"No word in the corpus has '{name}'.{suggestion(name, known) or suggestion(name.title(), known)}"
-            # A real feature may just be one that this language lacks.
-            if not re.match("[A-Z]", name):
-                raise QueryError(message)
-            log.warning(message)

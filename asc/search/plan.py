@@ -39,14 +39,16 @@ class Matches:
 class Query(ABC):
     """`nodes` are the names that hits have columns for, and `slots` the same without second names for one thing.
 
-    `needs` are the columns that the corpus must have, and `attributes` all that the query tests. A node that has no
-    word gets the id `no_word_id`. A `contiguous` match is marked as one stretch, and any other word by word.
+    `needs` are the columns that the corpus must have, `attributes` all that the query tests, and `tags` the
+    values that it asks of them. A node that has no word gets the id `no_word_id`. A `contiguous` match is marked as one
+    stretch, and any other word by word.
     """
 
     nodes: tuple[str, ...]
     slots: tuple[str, ...]
     needs: tuple[str, ...]
     attributes: frozenset[str] = frozenset()
+    tags: frozenset[tuple[str, str]] = frozenset()
     metadata_keys: frozenset[str] = frozenset()
     no_word_id: int | None = None
     contiguous = False

@@ -76,6 +76,10 @@ class Test(ABC):
     def uses(self) -> Iterator[tuple[str, str]]:
         """Yield each name and attribute that the test speaks of."""
 
+    def tags(self) -> Iterator[tuple[str, str]]:
+        """Yield each tag or feature that a word must or may have, with its value."""
+        return iter(())
+
     def names(self) -> set[str]:
         return {name for name, _ in self.uses()}
 
@@ -107,6 +111,10 @@ class Value(Test):
 
     def uses(self) -> Iterator[tuple[str, str]]:
         yield self.name, self.attribute
+
+    def tags(self) -> Iterator[tuple[str, str]]:
+        is_tag = self.attribute in {"upos", "xpos", "deprel", "relation"} or FEATURE.fullmatch(self.attribute)
+        return ((self.attribute, value) for value in self.literals or () if is_tag and not self.ignore_case)
 
 
 @dataclass(frozen=True)
@@ -148,3 +156,6 @@ class Combined(Test):
 
     def uses(self) -> Iterator[tuple[str, str]]:
         return (use for test in self.tests for use in test.uses())
+
+    def tags(self) -> Iterator[tuple[str, str]]:
+        return (tag for test in self.tests for tag in test.tags())

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from scipy.special import expit
 
 from asc.corpus.corpus import Corpus
+from asc.defaults import RANKERS
 from asc.errors import QueryError
 from asc.files import StrPath, clean
 from asc.progress import counted, log
@@ -32,7 +33,6 @@ from asc.semantics.taxonomy import load_taxonomy
 from asc.semantics.vectors import load_vectors
 from asc.tables import TableSource
 
-RANKERS = ("learned", "centroid")
 SIMILARITIES = ("lemma", "wordnet", "frames", "vectors", "syntax")
 DIGITS = 4
 

@@ -23,7 +23,6 @@ class Search:
         self,
         corpus: Corpus,
         query: str | None = None,
-        *,
         lists: Mapping[str, StrPath | Iterable[str]] | None = None,
         matches: str = STRATEGIES[0],
         construction: str | None = None,
@@ -52,7 +51,7 @@ class Search:
         group_by: Sequence[str] = (),
         limit: int | None = None,
         sample: int | None = None,
-        seed: int = 0,
+        random_seed: int = 0,
         seeds: "TableSource | None" = None,
         **ranking: Any,
     ) -> pl.DataFrame:
@@ -65,7 +64,7 @@ class Search:
                 raise QueryError("--group-by counts all hits, so it does not go with --show, --sample or --seeds.")
             return group_hits(self.corpus, self.query, group_by, self.lists)[:limit]
         if seeds is None:
-            return find_hits(self.corpus, self.query, show, limit=limit, sample=sample, seed=seed)
+            return find_hits(self.corpus, self.query, show, limit=limit, sample=sample, random_seed=random_seed)
         if sample:
             raise QueryError("--seeds ranks all hits, so it does not go with --sample. --limit gives the best.")
         from asc.search.reranking import rerank  # Only reranking needs SciPy and the lexicons.

@@ -170,6 +170,7 @@ class SequenceQuery(Query):
         self.nodes = (*self.slots, *self.labels)
         tests = [test for test in (constraint, *(word.test for word in words)) if test]
         self.attributes = frozenset(attribute for test in tests for _, attribute in test.uses())
+        self.tags = frozenset(tag for test in tests for tag in test.tags())
         self.needs = ("head",) * (phrases or "heads" in self.attributes) + ("lemma",) * ("lemma" in self.attributes)
 
     def match(self, words: Words) -> Matches:

@@ -25,7 +25,7 @@ class Surroundings:
     slots: tuple[str, ...]
 
     def __call__(self, words: Words, matches: Matches) -> pl.DataFrame:
-        heads = {slot: _head_words(words, matches.first[slot], matches.last[slot]) for slot in self.slots}
+        heads = {slot: head_words(words, matches.first[slot], matches.last[slot]) for slot in self.slots}
         columns: dict[str, pl.Series] = {}
         for slot, rows in heads.items():
             own = _of_slot(words, rows, matches.first[slot], matches.last[slot], list(heads.values()))
@@ -69,7 +69,7 @@ def _ranges(starts: Rows, sizes: Rows) -> tuple[Rows, Rows]:
     return numbers, np.arange(len(numbers)) + (starts - sizes.cumsum() + sizes)[numbers]
 
 
-def _head_words(words: Words, first: Rows, last: Rows) -> Rows:
+def head_words(words: Words, first: Rows, last: Rows) -> Rows:
     """Return for each stretch its last word that hangs from outside it."""
     long = np.flatnonzero(first != last)
     numbers, rows = _ranges(first[long], last[long] - first[long] + 1)

@@ -23,7 +23,7 @@ FREQUENT = 0.1
 
 
 def divide(
-    pairs: pl.DataFrame, points: Matrix, frequencies: Rows, method: str, seed: int = 0, nested: bool = False
+    pairs: pl.DataFrame, points: Matrix, frequencies: Rows, method: str, random_seed: int = 0, nested: bool = False
 ) -> pl.DataFrame:
     """Add `cluster` and `exemplar` to distinct pairs, and if `nested`, `supercluster` and `subcluster`.
 
@@ -45,10 +45,10 @@ def divide(
             own, labels = points[words[rows]], None
             if method != CLUSTER_METHODS[0] and len(rows) >= FEWEST:
                 taking_part = np.append(words[rows], heads[start : start + 1][known[heads[start : start + 1]]])
-                labels = METHODS[method](points[taking_part], frequencies[taking_part], seed)
+                labels = METHODS[method](points[taking_part], frequencies[taking_part], random_seed)
                 failures += labels is None
             if labels is None:
-                labels = neighbours(own, frequencies[words[rows]], seed)
+                labels = neighbours(own, frequencies[words[rows]], random_seed)
             labels = np.unique(labels[: len(rows)], return_inverse=True)[1]
             exemplars[rows] = rows[_exemplars(own, labels, counts[rows])]
             if nested:

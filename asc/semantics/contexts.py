@@ -17,12 +17,13 @@ import polars as pl
 from numpy.typing import NDArray
 from scipy import sparse
 
-from asc.corpus.column import Hashes, Rows
+from asc.corpus.column import Rows, mixed
 from asc.corpus.corpus import Corpus
+from asc.corpus.summary import lemma_counts
 from asc.corpus.words import ROOT, Words
+from asc.defaults import DIMENSIONS
 from asc.semantics.vectors import Matrix, Vectors, unit
 
-DIMENSIONS = 100
 MAX_WORDS = 50_000
 MAX_CONTEXTS = 50_000
 MAX_TOKENS = 2_000_000
@@ -38,8 +39,9 @@ def corpus_vectors(corpus: Corpus, dimensions: int = DIMENSIONS) -> Vectors:
     """Return vectors for the corpus's lemmas in lower case, commonest first. An index keeps them."""
 
     def learn() -> _Counts:
-        lemmas = corpus.sum(_count_lemmas, "Counting lemmas").counts
-        lemmas = lemmas.sort("count", "word", descending=[True, False])[:MAX_WORDS]
+        lemmas = (
+            lemma_counts(corpus).rename({"lemma": "word"}).sort("count", "word", descending=[True, False])[:MAX_WORDS]
+        )
         step = _CountContexts(lemmas["word"], _sampling_rates(lemmas["count"].to_numpy()))
         weights = positive_pmi(_as_matrix(corpus.sum(step, "Learning vectors").counts, len(lemmas)))
         return _Counts(lemmas.select("word", vector=pl.Series(_reduced(weights, dimensions))))
@@ -48,27 +50,11 @@ def corpus_vectors(corpus: Corpus, dimensions: int = DIMENSIONS) -> Vectors:
     return Vectors(table["word"], table["vector"].to_numpy())
 
 
-def _count_lemmas(words: Words) -> _Counts:
-    lemmas = words["lower_lemma"]
-    counts = np.bincount(lemmas.codes, minlength=len(lemmas.values))
-    return _Counts(pl.DataFrame({"word": lemmas.values, "count": counts}).filter(pl.col("count") > 0))
-
-
 def _sampling_rates(counts: Rows) -> NDArray[np.float64]:
     """Return the share of each lemma's occurrences to use, given falling counts: all, up to one limit for all."""
     rarer = counts.sum() - counts.cumsum()
     limit = ((MAX_TOKENS - rarer) / np.arange(1, len(counts) + 1)).max(initial=1)
     return np.minimum(limit / counts, 1)
-
-
-def _mixed(*parts: NDArray[np.integer] | int) -> Hashes:
-    """Return a hash of each row of these numbers (SplitMix64)."""
-    mix = np.zeros(1, np.uint64)
-    for part in parts:
-        mix = mix + np.asarray(part).astype(np.uint64)
-        for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1)):
-            mix = (mix ^ (mix >> np.uint64(shift))) * np.uint64(factor)
-    return mix
 
 
 @dataclass(frozen=True)
@@ -82,7 +68,7 @@ class _CountContexts:
         lemmas, places = words["lower_lemma"], pl.int_range(len(self.vocabulary), eager=True)
         known = lemmas.values.replace_strict(self.vocabulary, places, default=-1, return_dtype=pl.Int64)
         word, lemma = known.to_numpy()[lemmas.codes], lemmas.hashes()
-        lots = _mixed(lemma, words.shard.sentences["line"].to_numpy()[words.sentence], words.id) / 2.0**64
+        lots = mixed(lemma, words.shard.sentences["line"].to_numpy()[words.sentence], words.id) / 2.0**64
         used = lots < np.append(self.rates, 0)[word]
 
         below = np.flatnonzero((words.parent != ROOT) & ~words["relation"].tagged("punct"))
@@ -99,7 +85,7 @@ class _CountContexts:
             (words.parent[down], [link[down], lemma[down]]),
         ]
         keys = [
-            word[rows].astype(np.uint64) << HALF | _mixed(kind + 1, *parts) >> HALF
+            word[rows].astype(np.uint64) << HALF | mixed(kind + 1, *parts) >> HALF
             for kind, (rows, parts) in enumerate(contexts)
         ]
         pairs, counts = np.unique(np.concatenate(keys), return_counts=True)

@@ -3,29 +3,19 @@
 t-SNE gives the places, and each word then moves to a cell of its own in a grid, so that no labels overlap.
 """
 
-import io
-import warnings
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
-from asc.errors import OutputError
-from asc.files import replacing
-from asc.progress import log
+from asc.pictures import save_picture
 from asc.semantics.vectors import Matrix
 
-PICTURES = (".png", ".svg", ".pdf")
 MAX_WORDS = 80
 MAX_LETTERS = 22
 CELLS_PER_WORD = 3
 LETTER, LINE = 0.095, 0.36  # Inches.
-
-
-def check_picture(path: Path) -> None:
-    if path.suffix.lower() not in PICTURES:
-        raise OutputError(f"Cannot tell which format to draw {path} in. End its name with {', '.join(PICTURES)}.")
 
 
 def layout(points: Matrix, clusters: pl.Series, columns: int, lines: int) -> Matrix:
@@ -82,13 +72,9 @@ def draw_map(arrangement: Map, path: Path) -> None:
     from matplotlib.figure import Figure
     from matplotlib.lines import Line2D
 
-    check_picture(path)
     shown, columns, lines, letters, title = arrangement
     palette = [colormaps["tab20"](at) for at in (*range(0, 20, 2), *range(1, 20, 2))]
-    # Words are no formulas. With no date and fixed ids, every run's file is the same.
-    settings = rc_context({"svg.hashsalt": "asc", "svg.fonttype": "none", "text.parse_math": False})
-    with settings, warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always")
+    with rc_context({"text.parse_math": False}):  # Words are no formulas.
         figure = Figure(figsize=(columns * _width(letters), lines * LINE))
         axes = figure.add_axes((0, 0, 1, 1), xlim=(-0.5, columns - 0.5), ylim=(-0.5, lines - 0.5))
         axes.set_axis_off()
@@ -108,10 +94,4 @@ def draw_map(arrangement: Map, path: Path) -> None:
             legend = axes.legend(*zip(*keys, strict=True), loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
             for line in legend.get_lines():
                 line.set_linewidth(6)
-        kind, picture = path.suffix.lower()[1:], io.BytesIO()
-        metadata = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}.get(kind)
-        figure.savefig(picture, format=kind, dpi=130, bbox_inches="tight", metadata=metadata)
-    if kind != "svg" and any("missing from" in str(one.message) for one in caught):
-        log.warning("The font lacks some of these letters. Draw an .svg, which uses your viewer's fonts.")
-    with replacing(path) as scratch:
-        scratch.write_bytes(picture.getvalue())
+    save_picture(figure, path)

@@ -15,7 +15,7 @@ from scipy.spatial.distance import squareform
 from asc.corpus.column import Rows
 from asc.semantics.vectors import Matrix
 
-# From the points, their corpus frequencies and a seed to a label for each, or None if it did not converge.
+# From the points, their corpus frequencies and a random seed to a label for each, or None if it did not converge.
 Method = Callable[[Matrix, Rows, int], Rows | None]
 
 MARGIN = 0.6
@@ -36,7 +36,7 @@ def usual_similarity(similarity: Matrix) -> float:
     return float(similarity.sum() - similarity.trace()) / (size * (size + 1))
 
 
-def neighbours(points: Matrix, frequencies: Rows, seed: int) -> Rows:
+def neighbours(points: Matrix, frequencies: Rows, random_seed: int) -> Rows:
     """Average linkage, while groups are more alike than these collocates usually are. It draws no lots.
 
     The margin is wider for a short list, which has few words of each kind. Words that are very alike always merge.
@@ -45,21 +45,21 @@ def neighbours(points: Matrix, frequencies: Rows, seed: int) -> Rows:
     return linked(similarity, min(max(usual_similarity(similarity), 0) + MARGIN / len(points) ** 0.5, ALIKE))
 
 
-def affinity(points: Matrix, frequencies: Rows, seed: int) -> Rows | None:
+def affinity(points: Matrix, frequencies: Rows, random_seed: int) -> Rows | None:
     """Affinity Propagation with scikit-learn's defaults."""
-    return _propagated(points, 1.0, seed)
+    return _propagated(points, 1.0, random_seed)
 
 
-def frequency(points: Matrix, frequencies: Rows, seed: int) -> Rows | None:
+def frequency(points: Matrix, frequencies: Rows, random_seed: int) -> Rows | None:
     """Affinity Propagation in which a frequent word is likelier to be an exemplar.
 
     Preferences are negative, so the default is divided by the word's log frequency, relative to the mean.
     """
     logs = np.log(frequencies + 2)
-    return _propagated(points, logs / logs.mean(), seed)
+    return _propagated(points, logs / logs.mean(), random_seed)
 
 
-def _propagated(points: Matrix, favour: Matrix | float, seed: int) -> Rows | None:
+def _propagated(points: Matrix, favour: Matrix | float, random_seed: int) -> Rows | None:
     from sklearn.cluster import affinity_propagation
     from sklearn.exceptions import ConvergenceWarning
     from sklearn.metrics import euclidean_distances
@@ -73,26 +73,26 @@ def _propagated(points: Matrix, favour: Matrix | float, seed: int) -> Rows | Non
                 preference=np.median(similarity) / favour,
                 damping=damping,
                 max_iter=rounds,
-                random_state=seed,
+                random_state=random_seed,
             )
         if labels.min() >= 0 and not any(issubclass(one.category, ConvergenceWarning) for one in caught):
             return labels
     return None
 
 
-def two_step(points: Matrix, frequencies: Rows, seed: int) -> Rows | None:
+def two_step(points: Matrix, frequencies: Rows, random_seed: int) -> Rows | None:
     """Spectral clustering into as many clusters as `frequency` finds."""
     from sklearn.cluster import SpectralClustering
 
-    labels = frequency(points, frequencies, seed)
+    labels = frequency(points, frequencies, random_seed)
     if labels is None or not 1 < (count := int(labels.max()) + 1) < len(points):
         return labels
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # It takes any square matrix for a mistake, and remarks on equal points.
-        return SpectralClustering(count, random_state=seed).fit_predict(points)
+        return SpectralClustering(count, random_state=random_seed).fit_predict(points)
 
 
-def spin_glass(points: Matrix, frequencies: Rows, seed: int) -> Rows:
+def spin_glass(points: Matrix, frequencies: Rows, random_seed: int) -> Rows:
     """Communities in the graph of similarities above the mean: spin glass, or Infomap if it is not connected."""
     import igraph
 
@@ -103,7 +103,7 @@ def spin_glass(points: Matrix, frequencies: Rows, seed: int) -> Rows:
         return np.arange(len(points))
     graph = igraph.Graph(len(points), np.column_stack([left, right])[kept].tolist())
     find = graph.community_spinglass if graph.is_connected() else graph.community_infomap
-    igraph.set_random_number_generator(random.Random(seed))
+    igraph.set_random_number_generator(random.Random(random_seed))
     try:
         return np.array(find(similarity[kept].tolist()).membership)
     finally:

@@ -17,9 +17,10 @@ import polars as pl
 from xopen import xopen
 
 from asc.corpus.corpus import Corpus
+from asc.defaults import DIMENSIONS
 from asc.errors import OutputError
 from asc.files import check_output, replacing
-from asc.semantics.contexts import DIMENSIONS, corpus_vectors
+from asc.semantics.contexts import corpus_vectors
 from asc.semantics.resources import COMPRESSED, opened
 from asc.semantics.vectors import Matrix, Vectors
 

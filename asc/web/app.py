@@ -5,6 +5,7 @@ from werkzeug.exceptions import HTTPException, InternalServerError, SecurityErro
 
 from asc.corpus.running_text import cut_at
 from asc.errors import AscError
+from asc.lexicon.editing import MAX_NOTE
 from asc.progress import counted
 from asc.web import discovery, entries, exports, pages, search, sentences
 from asc.web.jobs import UNEXPECTED
@@ -26,12 +27,17 @@ def create_app(bench: Workbench) -> Flask:
     app.extensions["asc"] = bench
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     app.jinja_env.globals.update(
-        bench=bench, here=pages.here, cut_at=cut_at, colour=sentences.colour, tree_url=sentences.tree_url
+        bench=bench,
+        MAX_NOTE=MAX_NOTE,
+        here=pages.here,
+        cut_at=cut_at,
+        colour=sentences.colour,
+        tree_url=sentences.tree_url,
     )
     app.jinja_env.filters.update(counted=counted, number="{:,}".format, percent="{:.0%}".format)
+    app.before_request(_refuse_other_sites)
     for module in (pages, entries, exports, sentences, search, discovery):
         app.register_blueprint(module.routes)
-    app.before_request(_refuse_other_sites)
     app.after_request(_with_headers)
     for kind in (AscError, OSError, HTTPException):
         app.register_error_handler(kind, _problem)

@@ -2,15 +2,20 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
 
 import polars as pl
 from flask import Blueprint, render_template, request
 
 from asc.constructions.collocates import collocate_map
+from asc.constructions.pairs import Counts, count_pairs
 from asc.defaults import BOUNDS, MAX_LENGTH, MEASURES, MIN_COUNT, OVER, RELATION, TOP
 from asc.files import clean
 from asc.ngrams.mining import mine
+from asc.search.filler_groups import count_fillers
+from asc.search.queries import parse_query
 from asc.semantics.maps import Map
 from asc.web.pages import PATIENCE, here
 from asc.web.workbench import workbench
@@ -44,23 +49,32 @@ def candidates() -> str:
 def collocates() -> str:
     bench, reverse = workbench(), "reverse" in request.args
     headword, relation = (clean(request.args.get(name, "")).lower() for name in ("headword", "relation"))
-    asked = headword, relation or RELATION, reverse
+    relation = relation or RELATION
+    count = partial(count_pairs, bench.corpus, relation, reverse)
+    pair_query = partial(_pair_query, headword, relation, reverse)
+    shown = _mapped(headword, count) if headword else {}
+    return render_template("collocates.html", asked=(headword, relation, reverse), query=pair_query, **shown)
+
+
+@routes.get("/fillers")
+def fillers() -> str:
+    bench, text, slot = workbench(), request.args.get("q", ""), request.args.get("slot", "")
+    shown = _mapped(f"{slot}.lemma", lambda: count_fillers(bench.corpus, parse_query(text, bench.lists), [slot])[0])
+    return render_template("fillers.html", text=text, slot=slot, **shown)
+
+
+def _mapped(headword: str, count: Callable[[], Counts]) -> dict[str, Any]:
+    """Return what a page needs to show a map, or the job that is making it."""
+    bench = workbench()
 
     def work() -> Iterator[tuple[pl.DataFrame, Map]]:
-        yield collocate_map(bench.corpus, *asked, bench.resources.vectors, bench.resources.wordnet)
+        yield collocate_map(bench.corpus, count(), headword, bench.resources.vectors, bench.resources.wordnet)
 
-    job = bench.jobs.get(asked, f"Collocates of “{headword[:40]}”", here(), work) if headword else None
-    if job:
-        job.wait(PATIENCE)
-    table, arrangement = job.results[0] if job and job.results else (None, None)
-    return render_template(
-        "collocates.html",
-        job=job,
-        asked=asked,
-        groups=None if table is None else table.partition_by("cluster"),
-        map=arrangement,
-        query=lambda collocate: _pair_query(*asked, collocate),
-    )
+    (job := bench.jobs.get(here(), f"Map of “{headword[:40]}”", here(), work)).wait(PATIENCE)
+    if not job.results:
+        return {"job": job}
+    table, arrangement = job.results[0]
+    return {"job": job, "groups": table.partition_by("cluster"), "map": arrangement}
 
 
 def _pair_query(headword: str, relation: str, reverse: bool, collocate: str) -> str:

@@ -13,6 +13,7 @@ from asc.files import clean
 from asc.lexicon import browsing, reading
 from asc.lexicon.editing import edit
 from asc.lexicon.storage import lexicon, stable_id
+from asc.search.predicates import folded
 from asc.web.pages import back, changed, paged
 from asc.web.workbench import workbench
 
@@ -20,7 +21,6 @@ routes = Blueprint("entries", __name__)
 
 ROWS = 50
 FINISHED = pl.col("decided") == pl.col("constructions")
-DONE = {"accept": "Accepted", "reject": "Rejected", "": "Cleared the decision on"}
 
 
 @routes.get("/")
@@ -36,10 +36,12 @@ def verbs() -> str:
     name = pl.col("verb")
     shown = {"open": ~FINISHED, "done": FINISHED}.get(request.args.get("show", ""), pl.lit(True))
     order = name if request.args.get("sort") == "verb" else -pl.col("clauses")
-    table = every.filter(shown, name.str.contains(typed, literal=True))
-    table = table.sort(name != typed, ~name.str.starts_with(typed), order, name)
-    done = len(every.filter(FINISHED))
-    return render_template("verbs.html", page=paged(table, ROWS), found=len(table), total=len(every), done=done)
+    plain, wanted = (folded(text, case=True, accents=True) for text in (name, pl.lit(typed)))
+    table = every.filter(shown, plain.str.contains(wanted, literal=True))
+    table = table.sort(name != typed, ~plain.str.starts_with(wanted), order, name)
+    counts = {"found": len(table), "total": len(every), "done": len(every.filter(FINISHED))}
+    hint = "" if len(table) else suggestion(typed[:100], every["verb"])
+    return render_template("verbs.html", page=paged(table, ROWS), hint=hint, **counts)
 
 
 @routes.get("/verb")
@@ -102,17 +104,19 @@ def named(key: str) -> str:
 
 @routes.post("/decide")
 def decide() -> Response:
-    return _edited("decision", request.form["decision"], None, DONE.get(request.form["decision"], ""))
+    decision = request.form["decision"]
+    return _edited("decision", decision, None, request.form.get(decision) or "Cleared the decision on")
 
 
 @routes.post("/note")
 def note() -> Response:
-    return _edited("note", clean(request.form["note"]), request.form.get("was"), "Changed the note on")
+    return _edited("note", request.form["note"], request.form.get("was"), "Changed the note on")
 
 
 def _edited(field: str, value: str, expected: str | None, done: str) -> Response:
     item = request.form["item"]
     change = partial(edit, workbench().lexicon, item, field)
-    if (old := change(value, expected)) != value:
-        changed(f"{done} {request.form.get('about', 'an item')}", item, partial(change, old, value))
+    old, new = change(value, expected)
+    if old != new:
+        changed(f"{done} {request.form.get('about', 'an item')}", item, partial(change, old, new))
     return back()

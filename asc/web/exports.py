@@ -49,7 +49,6 @@ def rebuild() -> Response:
     bench, url = workbench(), url_for("entries.verbs")
 
     def work() -> str:
-        bench.rebuild()
-        return url
+        return f"{url}?changed={bench.rebuild()}"
 
     return writing("Building the lexicon", work)

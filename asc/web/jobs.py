@@ -116,10 +116,9 @@ class Jobs:
             job = self._jobs[key] = self._jobs.pop(key)
             return job
 
-    def forget(self, job: Job[Any]) -> None:
-        job.stop()
+    def forget_unfinished(self) -> None:
         with self._lock:
-            self._jobs = {key: other for key, other in self._jobs.items() if other is not job}
+            self._jobs = {key: job for key, job in self._jobs.items() if job.running or not (job.stopped or job.error)}
 
     def close(self) -> None:
         """Stop all, and give them time to clear away their temporary files."""

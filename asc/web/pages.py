@@ -56,7 +56,7 @@ def back() -> Response:
 
 
 def changed(description: str, anchor: str, undo: Callable[[], object]) -> None:
-    workbench().changes.append(Change(description, f"{referrer()}#{anchor}", undo))
+    workbench().record(Change(description, f"{referrer()}#{anchor}", undo))
 
 
 @routes.post("/undo")
@@ -99,7 +99,10 @@ def stop(name: str) -> Response:
     return back()
 
 
-@routes.post("/jobs/<name>/again")
-def again(name: str) -> Response:
-    workbench().jobs.forget(_named(name))
-    return back()
+@routes.before_app_request
+def again() -> Response | None:
+    """The buttons that start a job add `again`, so that one that was stopped or has failed starts anew."""
+    if request.method != "GET" or "again" not in request.args or not request.endpoint:
+        return None
+    workbench().jobs.forget_unfinished()
+    return redirect(here(again=None))

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator, Mapping
 from functools import partial
+from textwrap import shorten
 from typing import Any, NamedTuple
 
 import polars as pl
@@ -13,7 +14,7 @@ from asc.corpus.running_text import CLOSE, OPEN
 from asc.defaults import STRATEGIES
 from asc.errors import AscError
 from asc.lexicon import editing
-from asc.lexicon.building import add_named
+from asc.lexicon.building import add_named, check_name
 from asc.lexicon.named import Named
 from asc.search.concordance import Concordance, concordances
 from asc.search.queries import query_source
@@ -112,6 +113,11 @@ def _line(hit: dict[str, Any], found: Concordance) -> dict[str, Any]:
     return hit | {"left": left[-2 * CONTEXT :] if marked else "", "rest": rest, "tree": tree}
 
 
+def _around(sentence: str) -> str:
+    """Return a few words from where the hit starts."""
+    return shorten(sentence[max(sentence.find(OPEN), 0) :].replace(OPEN, "").replace(CLOSE, ""), 60, placeholder="…")
+
+
 @routes.post("/search/mark")
 def mark() -> Response:
     if request.form["label"] not in LABELS:
@@ -120,7 +126,7 @@ def mark() -> Response:
     change = partial(editing.mark, workbench().lexicon, Asked.of(request.form).key, hit)
     if (old := change(label)) != label:
         done = "Unmarked a hit" if label is None else f"Marked a hit as {request.form['label']}"
-        changed(f"{done}: {hit.sentence[:80]}", "hits", partial(change, old))
+        changed(f"{done}: {_around(hit.sentence)}", "hits", partial(change, old))
     return back()
 
 
@@ -144,6 +150,14 @@ def save() -> Response:
     if (table := _seeds(asked, _job(asked))) is None:
         raise AscError("The search has not found its hits yet, so nothing was saved. Go back, and let it end.")
     named = Named(form["name"], form.get("definition", ""), asked.q, STRATEGIES[0], bench.lists)
-    work = partial(add_named, bench.corpus, bench.lexicon, named, table if len(table) else None, "replace" in form)
-    url = url_for("entries.named", key="KEY")
-    return writing(f"Saving “{named.name[:60]}”", lambda: url.replace("KEY", work()))
+    replace = "replace" in form
+    url = url_for("entries.named", key=check_name(bench.lexicon, named, replace))
+
+    def work() -> str:
+        add_named(bench.corpus, bench.lexicon, named, table if len(table) else None, replace)
+        # An entry is rejected rather than undone, and Undo must not now reach for something older.
+        bench.changes.clear()
+        bench.status = f"Saved the entry {named.name}"
+        return url
+
+    return writing(f"Saving “{named.name[:60]}”", work)

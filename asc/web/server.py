@@ -33,12 +33,15 @@ def serve(corpus: Corpus, lexicon: Path | None, port: int, resources: Resources,
         url = f"http://{LOOPBACK}:{listener.getsockname()[1]}/"
         log.info("Your work is saved in %s", bench.lexicon)
         print(f"The workbench is at {url} (Ctrl-C stops it)", flush=True)
+        level = log.level
         try:
+            log.setLevel(logging.WARNING)  # Notes on each request's work would only clutter the terminal.
             if browser:
                 webbrowser.open(url)
             with suppress(KeyboardInterrupt):
                 server.run()
         finally:
+            log.setLevel(level)
             bench.jobs.close()
 
 

@@ -60,18 +60,24 @@ class Workbench:
                 load(source)
         self.corpus = corpus.in_memory(build_index)
         load_vectors(resources.vectors, ["a"], self.corpus)
-        built = last_build(lexicon) or {}
-        self.threshold, self.min_clauses = built.get("threshold", THRESHOLD), built.get("min_clauses", MIN_CLAUSES)
-        if not built:
+        if not last_build(lexicon):
             self.rebuild()
         analysis = Analysis(self.corpus)
         self.explainer, self.adjuncts = Explainer(analysis, self.threshold), all_adjuncts(analysis)[1]
         self.words = warm_up(self.corpus)
-        self.source = provenance(self.corpus)
+        self.source, self.status = provenance(self.corpus), f"Changes are saved at once in {lexicon.name}"
         self.jobs, self.changes, self._changing = Jobs(), deque[Change](maxlen=UNDONE), threading.Lock()
 
+    @property
+    def threshold(self) -> float:
+        return (last_build(self.lexicon) or {}).get("threshold", THRESHOLD)
+
+    @property
+    def min_clauses(self) -> int:
+        return (last_build(self.lexicon) or {}).get("min_clauses", MIN_CLAUSES)
+
     def rebuild(self) -> int:
-        """Build the lexicon from this corpus, and return the number of constructions that changed."""
+        """Build the lexicon from this corpus with its last settings. Return how many constructions changed."""
         return len(build_lexicon(self.corpus, self.lexicon, self.threshold, self.min_clauses))
 
     def other_source(self) -> str:
@@ -81,6 +87,10 @@ class Workbench:
             return ""
         return f"{', '.join([*built['corpus'][:3], *built['where']])} with the rules '{built['rules']}'"
 
+    def record(self, change: Change) -> None:
+        self.changes.append(change)
+        self.status = f"Saved. {change.description}"
+
     def undo(self) -> Change:
         """Take back the latest change. One that someone has overruled since is dropped, with an error."""
         with self._changing:
@@ -88,6 +98,7 @@ class Workbench:
                 raise AscError("There is nothing to undo.")
             change = self.changes.pop()
         change.undo()
+        self.status = f"Undone: {change.description}"
         return change
 
 

@@ -23,6 +23,7 @@ function warn(message) {
 async function load(url, options) {
   const response = await fetch(url, options).catch(() => Promise.reject(new Error(GONE)));
   const page = new DOMParser().parseFromString(await response.text(), "text/html");
+  for (const unused of page.querySelectorAll("noscript")) unused.replaceChildren();
   if (!response.ok) throw new Error($("#problem", page)?.textContent ?? response.statusText);
   return { page, url: response.url };
 }
@@ -53,10 +54,7 @@ function save(form, button) {
   const byKeyboard = hit === document.activeElement;
   inTurn(async () => {
     if (note) body.set("was", form.elements.was.value);
-    const answer = await load(action, { method: "POST", body, keepalive: Boolean(note) }).catch(async (error) => {
-      if (note && error.message !== GONE) show(await load(location.href)); // Saving once more then overrules it.
-      throw error;
-    });
+    const answer = await load(action, { method: "POST", body, keepalive: Boolean(note) });
     if (note?.value === body.get("note")) note.defaultValue = note.value;
     warn("");
     show(answer);
@@ -128,7 +126,7 @@ document.addEventListener("keydown", (event) => {
     if (key === "Escape") row ? row.focus() : target.blur();
     if (key === "Enter" && !event.shiftKey && target.matches("textarea")) {
       event.preventDefault();
-      target.form.requestSubmit();
+      target.form.requestSubmit($("button", target.form));
     }
     return;
   }
@@ -142,7 +140,7 @@ document.addEventListener("keydown", (event) => {
   const control = [...document.querySelectorAll("[data-key]")].find(
     (one) => one.dataset.key === wanted && [row, null].includes(one.closest("[data-row]")),
   );
-  if (!control || event.repeat) return;
+  if (!control || control.hidden || event.repeat) return;
   event.preventDefault();
   if (control.matches("input, textarea")) control.focus();
   else control.click();

@@ -1,0 +1,64 @@
+"""The arguments and options that several commands have, so that each is spelt and explained once."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from asc.defaults import METHODS, RANKERS, STRATEGIES
+
+
+def option(name: str, metavar: str, text: str, **limits: Any) -> Any:
+    return typer.Option(*name.split(), metavar=metavar, help=text, **limits)
+
+
+def flag(name: str, text: str) -> Any:
+    return typer.Option(name, help=text)
+
+
+def output_option(metavar: str, text: str) -> Any:
+    return option("--output -o", metavar, text)
+
+
+SOURCE_HELP = "CoNLL-U or vertical files, folders, globs, an index, ud:TREEBANK, or - for standard input."
+OneSource = Annotated[str, typer.Argument(metavar="CORPUS", help=SOURCE_HELP)]
+Sources = Annotated[list[str], typer.Argument(metavar="CORPUS", help=SOURCE_HELP)]
+OptionalSources = Annotated[list[str] | None, typer.Argument(metavar="[CORPUS]", help=SOURCE_HELP)]
+RulesName = Annotated[
+    str | None, option("--rules", "NAME|FILE", "Rules to read the corpus with. By default the file names decide.")
+]
+Scheduler = Annotated[
+    str | None, option("--scheduler", "ADDRESS", "Run on this Dask cluster, whose workers share your file system.")
+]
+
+TableOutput = Annotated[Path | None, output_option("FILE", "Write a .csv, .tsv, .xlsx, .json or .parquet file.")]
+CorpusOutput = Annotated[Path | None, output_option("FILE", "Write a CoNLL-U file, compressed if its name says so.")]
+
+OneVerb = Annotated[str, typer.Argument(metavar="VERB", help="The verb's lemma, or an expression.")]
+Verb = Annotated[list[str] | None, option("--verb", "VERB", "Only this verb, however rare. Repeatable.")]
+VerbFile = Annotated[Path | None, option("--verbs", "FILE", "Only the verbs listed in this file.")]
+Method = Annotated[str, option("--method", "|".join(METHODS), "How constructions are found.")]
+Threshold = Annotated[
+    float, option("--threshold", "SHARE", "The share of a verb's clauses that makes a slot or pair frequent.")
+]
+MinClauses = Annotated[int, option("--min-clauses", "N", "Leave out verbs with fewer clauses.", min=0)]
+
+Lists = Annotated[list[str] | None, option("--list", "NAME=FILE", "Words that a query names as $NAME. Repeatable.")]
+Matches = Annotated[str, option("--matches", "|".join(STRATEGIES), "Which overlapping CQP matches count.")]
+Seeds = Annotated[Path | None, option("--seeds", "FILE", "A table of hits that are marked true or false.")]
+Ranker = Annotated[str | None, option("--ranker", "|".join(RANKERS), f"How to rerank. By default {RANKERS[0]}.")]
+Slot = Annotated[list[str] | None, option("--slot", "NODE", "Compare only this node's fillers. Repeatable.")]
+Similarity = Annotated[
+    list[str] | None, option("--similarity", "NAME", "In reranking, compare only by this. Repeatable.")
+]
+Vectors = Annotated[str | None, option("--vectors", "FILE|hf:MODEL", "Word vectors. By default the corpus's own.")]
+Wordnet = Annotated[Path | None, option("--wordnet", "FILE", "A wordnet in WN-LMF, or SALDO.")]
+Frames = Annotated[Path | None, option("--frames", "FILE", "FrameNet's luIndex.xml, or a table of frames.")]
+RandomSeed = Annotated[int, option("--random-seed", "N", "Another number draws other lots.")]
+
+
+def named_lists(lists: list[str] | None) -> dict[str, Path]:
+    files = {name.strip("$ "): Path(path) for name, _, path in (one.partition("=") for one in lists or ()) if path}
+    if len(files) < len(lists or ()):
+        raise typer.BadParameter("Write each list as --list NAME=FILE, with a name of its own.")
+    return files

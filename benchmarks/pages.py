@@ -1,0 +1,75 @@
+"""Time the workbench's start and its pages, over HTTP, on one corpus."""
+
+import html
+import os
+import re
+import signal
+import subprocess
+import time
+from pathlib import Path
+from urllib.parse import urlencode
+from urllib.request import ProxyHandler, Request, build_opener
+
+from timing import ASC, megabytes
+
+OPENER = build_opener(ProxyHandler({}))
+
+
+def time_pages(index, verb, objects):
+    """Return the seconds for each view, and the server's peak memory. `objects` is a query with the node V."""
+    times, start = {}, time.perf_counter()
+    command = [*ASC, "serve", index, "--port", "0", "--lexicon", "pages.sqlite"]
+    server = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True)
+    try:
+        home = re.search(r"http://\S+(?=/)", server.stdout.readline())[0]
+        times["Start, from a new index with no lexicon"] = time.perf_counter() - start
+        _browse(home, verb, objects, times)
+    finally:
+        server.send_signal(signal.SIGTERM)
+        peak = megabytes(os.wait4(server.pid, 0)[2])
+    start = time.perf_counter()
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
+        server.stdout.readline()
+        times["Start, again"] = time.perf_counter() - start
+        server.terminate()
+    Path("pages.sqlite").unlink()
+    return times, peak
+
+
+def _browse(home, verb, objects, times):
+    def fetch(path, form=None, back=""):
+        request = Request(home + path, form and urlencode(form).encode(), {"Origin": home, "Referer": home + back})
+        with OPENER.open(request) as response:
+            return response.read().decode(errors="replace")
+
+    def view(name, path, until="<main", form=None, back=""):
+        """Ask again until the page has what is waited for, as its script does."""
+        start, text = time.perf_counter(), fetch(path, form, back)
+        while until not in text:
+            if "data-waiting" not in text:
+                raise SystemExit(f"{name} failed:\n{text.partition('<main')[2]}")
+            time.sleep(0.02)
+            text = fetch(back or path)
+        times[name] = time.perf_counter() - start
+        return text
+
+    def field(text, name, at=0):
+        return html.unescape(re.findall(f'name="{name}" value="([^"]*)"', text)[at])
+
+    view("The verbs", "/verbs")
+    text = view("A verb", own := "/verb?" + urlencode({"name": verb}))
+    view("A decision", "/decide", form={"item": field(text, "item"), "decision": "accept"}, back=own)
+    view("The constructions", "/constructions")
+    view("A construction", "/construction?slots=nsubj+V+obj")
+    view("An export", "/export/csv", "verb")
+    view("A search with no hit", "/search?" + urlencode({"q": objects.replace("upos=VERB", "lemma=qqq")}), "No hits")
+    query = objects.replace("upos=VERB", f'lemma="{verb}"')
+    text = view("The first page of hits", own := "/search?" + urlencode({"q": query}), "<mark>")
+    total = re.search(r"<b>([\d,]+) hit", view("Then their count", own, " hits</b>"))[1]
+    for at, name in enumerate(("The first mark", "A further mark")):
+        hit = {name: field(text, name, at) for name in ("sent_id", "words", "sentence")}
+        view(name, "/search/mark", "Ranked by", hit | {"q": query, "label": "true"}, own)
+    times["Hits in that ranking"] = total
+    view("A tree", "/tree?" + urlencode({"id": field(text, "sent_id")}))
+    view("A collocate map", "/collocates?" + urlencode({"headword": verb, "relation": "obj"}), 'class="map"')
+    view("Candidates", "/candidates?top=20", 'class="candidates"')
