@@ -1,6 +1,6 @@
 """`python cli.py ...` is the `asc` command."""
 
-from asc.commands import main
+from asc.__main__ import start
 
 if __name__ == "__main__":
-    main()
+    start()

@@ -3,6 +3,7 @@
 import os
 import secrets
 import shutil
+import stat
 import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -42,10 +43,18 @@ def paths_among(*inputs: object) -> list[Path]:
     return [Path(one) for one in inputs if isinstance(one, str | os.PathLike)]
 
 
-def check_output(path: Path, inputs: Iterable[Path]) -> None:
+def check_output(path: Path, inputs: Iterable[Path], folder: bool = False) -> None:
     """Refuse, before any work is done, an output that cannot be written or that would replace an input."""
     if not path.parent.is_dir():
         raise OutputError(f"Cannot write {path}: there is no folder {path.parent}.")
+    try:
+        mode = path.stat().st_mode
+        if not (stat.S_ISREG(mode) or (folder and stat.S_ISDIR(mode))):
+            raise OutputError(f"Cannot write {path}: it is not an ordinary file.")
+    except FileNotFoundError:
+        pass
+    except OSError as cause:
+        raise OutputError(f"Cannot write {path}: {cause.strerror}.") from None
     if not os.access(path if path.exists() else path.parent, os.W_OK):
         raise OutputError(f"Cannot write {path}: permission denied.")
     if path.exists() and any(source.exists() and path.samefile(source) for source in inputs):
@@ -55,9 +64,8 @@ def check_output(path: Path, inputs: Iterable[Path]) -> None:
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a scratch file's path, and move that file to `path` only if the block succeeds."""
+    check_output(path, [])
     target = path.resolve()
-    if target.exists() and not target.is_file():
-        raise OutputError(f"Cannot write {path}: it is not an ordinary file.")
     scratch = target.with_name(f".asc-{secrets.token_hex(6)}.part")
     try:
         scratch.touch()

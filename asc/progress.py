@@ -4,13 +4,14 @@ Work that has a `Watcher`, as the workbench's jobs do, tells it instead, and can
 """
 
 import logging
+import os
 import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
 from functools import cache, partial
-from typing import Protocol
+from typing import Protocol, TextIO
 
 log = logging.getLogger("asc")
 
@@ -44,6 +45,19 @@ def checkpoint() -> None:
     """Let a watcher stop work that may take long within one shard."""
     if own := watcher.get():
         own.check()
+
+
+def say(text: str) -> None:
+    """Print a line on standard error. That nobody is reading it is no reason to stop."""
+    try:
+        print(text, file=sys.stderr, flush=True)
+    except OSError:
+        silence(sys.stderr)
+
+
+def silence(stream: TextIO) -> None:
+    """Discard what a broken stream has buffered, which would fail once more at exit."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def counted(number: int, noun: str) -> str:
@@ -81,7 +95,7 @@ def progress(label: str) -> Iterator[Callable[[float], None]]:
             if terminal:
                 bar()(share)
             else:
-                print(f"{label}: {share:.0%}", file=sys.stderr, flush=True)
+                say(f"{label}: {share:.0%}")
                 due = time.monotonic() + LINE_SECONDS
 
         yield advance

@@ -53,6 +53,7 @@ def read_table(
     """
     names = [*required, *(name if isinstance(name, str) else name[0] for name in sparse)]
     synonyms = {other: name[0] for name in sparse if not isinstance(name, str) for other in name[1:]}
+    synonyms |= dict.fromkeys(("sent id", "sent-id", "sentid"), "sent_id")
     seen: list[list[str]] = [[]]
 
     def bodies() -> Iterator[pl.DataFrame]:
@@ -78,13 +79,19 @@ def read_table(
         return (filled or tables)[0]
     widest = max(seen, key=len)
     found = f"Its widest row has: {', '.join(widest)[:200]}." if widest else "It is empty."
-    raise TableError(f"{table_name(source)} needs a header row with the columns {', '.join(names)}. {found}")
+    wanted = ", ".join(name if isinstance(name, str) else " or ".join(name) for name in (*required, *sparse))
+    raise TableError(f"{table_name(source)} needs a header row with the columns {wanted}. {found}")
+
+
+def whole_numbers(texts: pl.Expr) -> pl.Expr:
+    """Return each text without the decimal zeros that a spreadsheet gives a whole number."""
+    return texts.str.replace(r"^(\d+)[.,]0+$", "$1")
 
 
 def truth_values(table: pl.DataFrame, column: str, name: str, words: dict[str, bool]) -> pl.Series:
     """Return a column of marks as true, false, or null where empty. Besides `words`, the usual yeses and noes serve."""
     meanings = {"": None, **dict.fromkeys(YES, True), **dict.fromkeys(NO, False), **words}
-    marks = table[column].str.to_lowercase()
+    marks = table.select(whole_numbers(pl.col(column).str.to_lowercase())).to_series()
     if len(unknown := table.filter(~marks.is_in(list(meanings)))):
         row, mark = unknown.select("row", column).row(0)
         raise TableError(
@@ -201,7 +208,7 @@ def table_writer(path: Path) -> Callable[[pl.DataFrame, Path], None]:
         ".tsv": partial(_write_delimited, separator="\t"),
         ".xlsx": _write_xlsx,
         ".json": _write_json,
-        ".parquet": pl.DataFrame.write_parquet,
+        ".parquet": _write_parquet,
     }
     if path.suffix.lower() not in writers:
         raise OutputError(f"Cannot tell which format to write {path} in. End its name with {', '.join(writers)}.")
@@ -227,6 +234,11 @@ def _write_delimited(table: pl.DataFrame, path: Path, separator: str) -> None:
 def _write_json(table: pl.DataFrame, path: Path) -> None:
     rows = ",\n".join(json.dumps(row, ensure_ascii=False) for row in table.iter_rows(named=True))
     path.write_text(f"[\n{rows}\n]\n", encoding="utf-8")
+
+
+def _write_parquet(table: pl.DataFrame, path: Path) -> None:
+    table.write_parquet(buffer := io.BytesIO())  # Polars would wrap a full disk in an error of its own.
+    path.write_bytes(buffer.getvalue())
 
 
 def _write_xlsx(table: pl.DataFrame, path: Path) -> None:

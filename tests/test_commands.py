@@ -105,7 +105,35 @@ def test_a_closed_pipe_and_an_ascii_locale_give_no_traceback():
     assert subprocess.run([*ASC, "demo", "--lang", "et"], capture_output=True, env=ascii_only).returncode == 0
     with subprocess.Popen([*ASC, "pairs", ET.corpus], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         process.stdout.close()
-        assert b"Error" not in process.stderr.read()
+        assert b"Error" not in process.stderr.read() and process.wait() == 141
+
+
+@pytest.mark.parametrize("closed", ["<&-", ">&-", "2>&-", "2>&1 | true"])
+def test_a_file_is_written_whatever_stream_is_closed(closed):
+    subprocess.run(["sh", "-c", f'"$@" {closed}', "sh", *ASC, "extract", ET.corpus, "-o", "out.tsv"], check=True)
+    assert len(read_table("out.tsv", ["verb"])) == len(asc.extract(ET.corpus))
+
+
+def test_a_word_that_the_locale_cannot_read_is_refused_and_not_searched_for(cli):
+    for words in (["search", ET.corpus, '[lemma="v\udcc3\udcb5ti"]'], ["extract", ET.corpus, "--verb", "r\udce4"]):
+        assert "terminal's encoding" in cli(*words).err
+
+
+def test_an_output_that_is_no_ordinary_file_is_refused(cli):
+    os.mkfifo("pipe.xlsx"), os.mkdir("folder.xlsx"), os.symlink("loop.xlsx", "loop.xlsx")
+    cli("lexicon", "build", ET.corpus, "-o", "own.sqlite")
+    for name in ("pipe.xlsx", "folder.xlsx", "loop.xlsx"):
+        for words in (["extract", ET.corpus], ["lexicon", "review", "own.sqlite"], ["lexicon", "build", ET.corpus]):
+            assert cli(*words, "-o", name).err.splitlines()[-1].startswith(f"Error: Cannot write {name}")
+
+
+@pytest.mark.parametrize("width", [20, 40, 70, 200])
+def test_a_narrow_terminal_breaks_no_word_or_number(cli, monkeypatch, width):
+    monkeypatch.setenv("COLUMNS", str(width))
+    shown, found = cli("demo").out.partition("The sample is")[0], asc.extract(EN.corpus)
+    assert max(map(len, shown.splitlines())) <= width
+    words = [*" ".join(found["construction"]).split(), *(f"{number:.3f}" for number in found["high"])]
+    assert set(words) <= set(shown.split())
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
@@ -113,6 +141,7 @@ def test_an_interrupted_run_leaves_no_file(stop, tmp_path):
     with started("extract", "-", "-o", "out.tsv", TMPDIR=str(tmp_path)) as process:
         wait_for(lambda: list(tmp_path.glob("asc-*/stdin")), process)
         process.send_signal(stop)
+        process.wait(20)  # With standard input still open.
         assert b"Traceback" not in process.communicate()[1]
     assert process.returncode == 128 + stop and not list(tmp_path.iterdir())
 

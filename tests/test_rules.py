@@ -55,3 +55,8 @@ def test_a_mistake_names_its_file_and_key(text, message):
 def test_a_bad_parent_is_an_error(parent, message):
     with pytest.raises(asc.AscError, match=f"key 'extends'.*{message}"):
         load_rules(write("my.toml", f'extends = "{parent}"'))
+
+
+def test_removing_a_slot_that_is_not_there_changes_nothing():
+    own = load_rules(write("own.toml", 'extends = "et"\n[slots]\niobj = false\n'))
+    assert own.slots == load_rules("et").slots

@@ -24,18 +24,21 @@ from asc.commands import (  # noqa: F401 (importing registers the commands)
 )
 from asc.commands.app import app
 from asc.errors import AscError
-from asc.progress import log
+from asc.progress import log, say, silence
 
 
 class _Notes(logging.Handler):
     """Prints to the standard error of the moment, which a progress bar replaces while it shows."""
 
     def emit(self, record: logging.LogRecord) -> None:
-        print(record.getMessage(), file=sys.stderr)
+        say(record.getMessage())
 
 
 def main() -> None:
     """Run a command. The user's mistakes end in a message and exit status 1, with no traceback."""
+    for name in ("stdin", "stdout", "stderr"):
+        if getattr(sys, name) is None:  # It was closed before the start.
+            setattr(sys, name, open(os.devnull, "r+", encoding="utf-8"))  # noqa: SIM115
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
@@ -46,8 +49,7 @@ def main() -> None:
     try:
         app(prog_name="asc")
     except (AscError, OSError) as error:
-        print(f"Error: {error}", file=sys.stderr)
+        say(f"Error: {error}")
         if isinstance(error, OSError):
-            # What is still buffered for a full disk would fail once more at exit.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+            silence(sys.stdout)
         sys.exit(1)

@@ -1,6 +1,9 @@
 """The Typer application, and what all commands share: the corpus options, and the care for inputs."""
 
 import inspect
+import re
+import signal
+import sys
 from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
@@ -9,6 +12,7 @@ from typing import Annotated, Any
 import typer
 
 from asc.commands.options import (
+    FolderOutput,
     OneSource,
     OptionalSources,
     RulesName,
@@ -17,7 +21,9 @@ from asc.commands.options import (
     TableOutput,
     flag,
 )
+from asc.errors import AscError
 from asc.files import check_output
+from asc.progress import silence
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -28,6 +34,8 @@ app = typer.Typer(
 )
 
 Command = Callable[..., None]
+
+CLOSED_PIPE = 141
 
 
 def _corpus_options(
@@ -63,6 +71,25 @@ def _root(
     """Find grammatical constructions in Universal Dependencies corpora. Start with: asc demo"""
 
 
+def _allow_interrupts() -> None:
+    """Importing Polars makes a wait for a pipe or the keyboard go on through Ctrl-C. Undo that."""
+    import polars  # noqa: F401
+
+    if sys.platform != "win32":
+        signal.siginterrupt(signal.SIGINT, True)
+
+
+def _check_encoding(values: dict[str, Any]) -> None:
+    """Refuse a word or query with bytes that the locale cannot read. A file's name may have any."""
+    typed = [value for name, value in values.items() if name not in {"corpus", "texts"}]
+    for text in (one for value in typed for one in (value if isinstance(value, list) else [value])):
+        if isinstance(text, str) and re.search("[\udc80-\udcff]", text):
+            raise AscError(
+                f"'{text[:200]}' is not text in this terminal's encoding, {sys.getfilesystemencoding()}. "
+                "Type it in UTF-8, and set PYTHONUTF8=1 or a UTF-8 locale."
+            )
+
+
 def command(function: Command, sources: object = Sources, group: typer.Typer = app) -> Command:
     """Register a command.
 
@@ -74,6 +101,8 @@ def command(function: Command, sources: object = Sources, group: typer.Typer = a
 
     @wraps(function)
     def run(**values: Any) -> None:
+        _allow_interrupts()
+        _check_encoding(values)
         output = values.get("output")
         given = (value if isinstance(value, list) else [value] for name, value in values.items() if name != "output")
         inputs = [value for several in given for value in several if isinstance(value, Path)]
@@ -85,12 +114,17 @@ def command(function: Command, sources: object = Sources, group: typer.Typer = a
             values["corpus"] = Corpus(named, **{name: values.pop(name) for name in shared})
             inputs += values["corpus"].files
         if output:
-            check_output(output, inputs)
+            check_output(output, inputs, folder=own["output"].annotation is FolderOutput)
             if own["output"].annotation is TableOutput:
                 from asc.tables import table_writer
 
                 table_writer(output)
-        function(**values)
+        try:
+            function(**values)
+            sys.stdout.flush()
+        except BrokenPipeError:
+            silence(sys.stdout)
+            raise typer.Exit(CLOSED_PIPE) from None
 
     default = None if sources is OptionalSources else inspect.Parameter.empty
     parameters = [

@@ -1,6 +1,5 @@
 """Commands about corpora and the rules that they are read with."""
 
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -9,9 +8,9 @@ from asc.commands.app import command, command_on_one_source
 from asc.commands.display import emit, show, show_corpus
 from asc.commands.options import (
     CorpusOutput,
+    FolderOutput,
     TableOutput,
     flag,
-    output_option,
 )
 from asc.progress import counted, log
 
@@ -34,7 +33,7 @@ def info(
 @command
 def index(
     corpus: "Corpus",
-    output: Annotated[Path, output_option("NAME.asc", "The folder to write.")],
+    output: FolderOutput,
 ) -> None:
     """Store a corpus in a form that is smaller and quicker to read."""
     from asc.corpus.indexing import build_index

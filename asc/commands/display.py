@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from asc.progress import counted, log
 
@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 # Rich lays out about 3,000 rows in a second, and nobody reads more on a screen.
 TERMINAL_ROWS = 1000
+LONGEST_WORD = 16
 CONTROL_CHARACTERS = r"[\x00-\x08\x0b-\x1f\x7f-\x9f]"
 
 
@@ -51,26 +52,45 @@ def draw(table: "pl.DataFrame", title: str | None = None) -> None:
     """Print a table for reading. Cells are plain text to Rich and to the terminal."""
     import polars.selectors as cs
     from rich import box
-    from rich.console import Console
+    from rich.cells import cell_len
+    from rich.console import Console, JustifyMethod
     from rich.table import Table
     from rich.text import Text
 
     shown = table.head(TERMINAL_ROWS).with_columns(cs.string().str.replace_all(CONTROL_CHARACTERS, "\ufffd"))
     if len(shown):
         shown = shown.drop(column.name for column in shown.select(cs.string()) if (column == "").all())
-    grid = Table(
-        title=title and Text(title, "bold"),
-        title_justify="left",
-        box=box.SIMPLE_HEAD,
-        pad_edge=False,
-        collapse_padding=True,
-    )
-    for name, dtype in shown.schema.items():
-        grid.add_column(Text(name), justify="right" if dtype.is_numeric() else "left", overflow="fold")
-    for row in shown.iter_rows():
-        grid.add_row(*(Text(_cell(value)) for value in row))
-    Console().print(grid)
+    console, names = Console(), shown.columns
+    rows = [[_cell(value) for value in row] for row in shown.iter_rows()]
+    columns = zip(names, *rows, strict=True)
+    least = [min(max(map(cell_len, " ".join(column).split()), default=1), LONGEST_WORD) for column in columns]
+    style: dict[str, Any] = {"title": title and Text(title, "bold"), "title_justify": "left", "pad_edge": False}
+    if sum(least) + 2 * len(least) + 1 > console.width:
+        # No table fits without breaking words, so each row becomes a few lines.
+        for row in rows:
+            lines = (Text.assemble((f"{name}: ", "dim"), cell) for name, cell in zip(names, row, strict=True) if cell)
+            console.print(Text("\n").join([*filter(None, [style.pop("title", None)]), *lines]), end="\n\n")
+    else:
+        grid = Table(box=box.SIMPLE_HEAD, collapse_padding=True, **style)
+        for at, (name, width) in enumerate(zip(names, _widths(names, rows, least, console.width), strict=True)):
+            justify: JustifyMethod = "right" if shown.dtypes[at].is_numeric() else "left"
+            grid.add_column(Text(name), justify=justify, overflow="fold", width=width)
+        for row in rows:
+            grid.add_row(*map(Text, row))
+        console.print(grid)
     _say_how_many(len(shown), len(table), "row")
+
+
+def _widths(names: list[str], rows: list[list[str]], least: list[int], screen: int) -> list[int]:
+    """Return the columns' widths. The widest give way first, but none so far that a word must break."""
+    from rich.cells import cell_len
+
+    widths = [max(map(cell_len, "\n".join(column).split("\n"))) for column in zip(names, *rows, strict=True)]
+    for limit in range(screen, 0, -1):
+        capped = [max(min(width, limit), low) for width, low in zip(widths, least, strict=True)]
+        if sum(capped) + 2 * len(capped) + 1 <= screen:
+            return capped
+    return least
 
 
 def _cell(value: object) -> str:

@@ -32,6 +32,7 @@ Scheduler = Annotated[
 ]
 
 TableOutput = Annotated[Path | None, output_option("FILE", "Write a .csv, .tsv, .xlsx, .json or .parquet file.")]
+FolderOutput = Annotated[Path, output_option("NAME.asc", "The folder to write.")]
 CorpusOutput = Annotated[Path | None, output_option("FILE", "Write a CoNLL-U file, compressed if its name says so.")]
 
 OneVerb = Annotated[str, typer.Argument(metavar="VERB", help="The verb's lemma, or an expression.")]

@@ -30,6 +30,8 @@ EXAMPLES = 2
 def _read(source: TableSource, rules: Rules, known: set[str]) -> list[tuple[str, str, Choices]]:
     """Return verb, pattern as typed, and slots. The verb has a column of its own, or begins the pattern."""
     table = read_table(source, [], [("pattern", "construction")]).rename({"pattern": "typed"})
+    if (table["typed"] == "").all():
+        raise TableError(f"{table_name(source)} has a header but no patterns. For a bare verb, write V.")
     patterns = []
     for row in table.iter_rows(named=True):
         words, where = row["typed"].split(), f"{table_name(source)}, row {row['row']}: "
@@ -44,8 +46,6 @@ def _read(source: TableSource, rules: Rules, known: set[str]) -> list[tuple[str,
         choices = parse(rest, where) if in_notation else parse_labels(rest, rules, where)
         check_relations(choices, rules.slots, where)
         patterns.append((verb, row["typed"] or verb, choices))
-    if not patterns:
-        raise TableError(f"{table_name(source)} has a header but no patterns.")
     return list(dict.fromkeys(patterns))
 
 

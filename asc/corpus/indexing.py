@@ -25,7 +25,7 @@ from asc.rules import bundled_rules
 
 def build_index(corpus: Corpus, output: Path) -> int:
     """Write the corpus as an index, and return its number of words. Only an index or an empty folder is replaced."""
-    check_output(output, corpus.files)
+    check_output(output, corpus.files, folder=True)
     target = output.resolve()
     if target.exists() and not is_index(target) and (not target.is_dir() or any(target.iterdir())):
         raise OutputError(f"{output} exists and is not an index, so it is left alone. Choose another name.")

@@ -58,8 +58,6 @@ def parse(
     with tempfile.TemporaryDirectory(prefix="asc-") as scratch:
         documents = find_texts(texts, lambda: Path(scratch))
         check_output(output, [source.path for source in documents.values()])
-        if output.exists() and not output.is_file():
-            raise OutputError(f"Cannot write {output}: it is not an ordinary file.")
         read = partial(batches, documents, lines, batch_size)
         total = sum(map(characters, read()))
         parser = find_parser(lang, package, model_dir, split_sentences=lines != "sentences")

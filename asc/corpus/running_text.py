@@ -14,7 +14,7 @@ from asc.corpus.column import VALUE, Column, Rows
 from asc.corpus.words import Words
 
 OPEN, CLOSE = "⟦", "⟧"
-NO_SPACE = r"(^|\|)SpaceAfter=No(\||$)"
+NO_SPACE = r"(^|\|)SpaceAfter=No(\||\s*$)"
 
 
 def cut_at(text: str, spans: Iterable[Mapping[str, Any]]) -> list[tuple[str, str]]:

@@ -13,7 +13,7 @@ import polars as pl
 from asc.errors import OutputError, TableError
 from asc.files import check_output
 from asc.progress import counted, log
-from asc.tables import TableSource, read_table, table_name, table_writer, truth_values, write_table
+from asc.tables import TableSource, read_table, table_name, table_writer, truth_values, whole_numbers, write_table
 
 QUESTIONS = (
     "1 a pattern of the language? (yes/no)",
@@ -67,6 +67,7 @@ def krippendorff_alpha(ratings: np.ndarray, ordinal: bool = False) -> float | No
 
 def _answers(source: TableSource) -> pl.DataFrame:
     name, table = table_name(source), read_table(source, ["pattern"], QUESTIONS[:-1])
+    table = table.with_columns(whole_numbers(pl.col(RELEVANCE)))
     if len(twice := table.filter(pl.col("pattern").is_duplicated())):
         raise TableError(f"{name}, row {twice['row'][0]}: the pattern '{twice['pattern'][0]}' is there twice.")
     if len(odd := table.filter(~pl.col(RELEVANCE).is_in(["", "0", "1", "2", "3"]))):

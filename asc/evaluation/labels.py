@@ -12,7 +12,7 @@ from asc.corpus.words import Words
 from asc.errors import CorpusError, TableError
 from asc.evaluation.scores import ALL, with_scores
 from asc.progress import counted, log
-from asc.tables import TableSource, read_table, table_name, truth_values
+from asc.tables import TableSource, read_table, table_name, truth_values, whole_numbers
 
 LABELS = {"argument": True, "arg": True, "adjunct": False, "adj": False}
 
@@ -22,7 +22,10 @@ def read_labels(source: TableSource) -> pl.DataFrame:
     name = table_name(source)
     table = read_table(source, ["sent_id", "id"], ["label"]).filter(pl.col("label") != "")
     labels = table.select(
-        "row", "sent_id", pl.col("id").cast(pl.Int64, strict=False), argument=truth_values(table, "label", name, LABELS)
+        "row",
+        "sent_id",
+        whole_numbers(pl.col("id")).cast(pl.Int64, strict=False),
+        argument=truth_values(table, "label", name, LABELS),
     )
     if labels["id"].has_nulls():
         row, text = table.filter(labels["id"].is_null()).select("row", "id").row(0)

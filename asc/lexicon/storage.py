@@ -63,7 +63,7 @@ def has_content(path: Path) -> bool:
 
 def check_target(path: Path) -> None:
     """Refuse, before any work is done, to build into a file that is no lexicon of this version."""
-    if path.is_dir() or has_content(path):
+    if has_content(path):
         with lexicon(path, create=True):
             pass
 

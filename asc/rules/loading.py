@@ -15,6 +15,8 @@ from asc.files import StrPath, read_text
 from asc.rules.schema import VERSION, Rules
 
 DEFAULT = "universal"
+# These hold tables under names of the user's choosing, so `false` there can only mean removal.
+NAMED_TABLES = ("slots", "parts")
 TREEBANK_NAME = re.compile(r"([a-z]{2,3})_[a-z0-9_]+(-ud-|\.conllu)")
 # Pydantic's own messages for these speak of Python's types.
 EXPECTED = {
@@ -108,14 +110,14 @@ def _extended(path: Path, extending: tuple[Path, ...]) -> tuple[dict[str, Any], 
     return _merged(base, data), paths
 
 
-def _merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+def _merged(base: dict[str, Any], changes: dict[str, Any], name: str = "") -> dict[str, Any]:
     """Tables merge key by key, `false` removes a table, and any other value replaces the inherited one."""
     merged = dict(base)
     for key, value in changes.items():
         if isinstance(base.get(key), dict) and isinstance(value, dict):
-            merged[key] = _merged(base[key], value)
-        elif isinstance(base.get(key), dict) and value is False:
-            del merged[key]
+            merged[key] = _merged(base[key], value, key)
+        elif value is False and (isinstance(base.get(key), dict) or name in NAMED_TABLES):
+            merged.pop(key, None)
         else:
             merged[key] = value
     return merged

@@ -15,7 +15,7 @@ from asc.corpus.words import without_marks
 from asc.errors import TableError
 from asc.progress import counted, log
 from asc.rules import Rules
-from asc.tables import TableSource, read_table, table_name, truth_values
+from asc.tables import TableSource, read_table, table_name, truth_values, whole_numbers
 
 LABELS = {"true": True, "false": False, "positive": True, "negative": False, "x": True}
 LISTED = 10
@@ -139,7 +139,7 @@ def _by_id_or_words(rows: pl.DataFrame, name: str) -> pl.DataFrame:
     ids = [column for column in rows.columns if column.endswith(".id")]
     words = [column for column in rows.columns if column.endswith((".lemma", ".form"))]
     for column in ids:
-        number = pl.col(column).str.replace(r"[.,]0+$", "").cast(pl.Int64, strict=False)
+        number = whole_numbers(pl.col(column)).cast(pl.Int64, strict=False)
         if len(bad := rows.filter(number.is_null() & pl.col(column).is_not_null())):
             raise TableError(f"{name}, row {bad['row'][0]}: the {column} '{bad[column][0]}' is not a word's number.")
         rows = rows.with_columns(pl.when(pl.col("sent_id").is_not_null()).then(number))
