@@ -1,16 +1,14 @@
-"""Time the workbench's start and its pages, over HTTP, on one corpus."""
+"""Time the workbench's start and its pages, over HTTP, on one corpus. It reads the memory from Linux's /proc."""
 
 import html
-import os
 import re
-import signal
 import subprocess
 import time
 from pathlib import Path
 from urllib.parse import urlencode
 from urllib.request import ProxyHandler, Request, build_opener
 
-from timing import ASC, megabytes
+from timing import ASC
 
 OPENER = build_opener(ProxyHandler({}))
 
@@ -24,9 +22,10 @@ def time_pages(index, verb, objects):
         home = re.search(r"http://\S+(?=/)", server.stdout.readline())[0]
         times["Start, from a new index with no lexicon"] = time.perf_counter() - start
         _browse(home, verb, objects, times)
+        peak = int(re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{server.pid}/status").read_text())[1]) / 1e3
     finally:
-        server.send_signal(signal.SIGTERM)
-        peak = megabytes(os.wait4(server.pid, 0)[2])
+        server.terminate()
+        server.wait()
     start = time.perf_counter()
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
         server.stdout.readline()

@@ -1,14 +1,20 @@
 """Timing whole processes, and printing the results as a Markdown table."""
 
-import os
 import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from typing import NamedTuple
 
 ASC = [sys.executable, "-m", "asc"]
+# A process's peak memory starts from its parent's, so its parent must be a small one.
+STOPWATCH = """
+import os, sys, time
+start = time.perf_counter()
+_, status, usage = os.wait4(os.posix_spawnp(sys.argv[1], sys.argv[1:], os.environ), 0)
+print("", time.perf_counter() - start, usage.ru_maxrss, file=sys.stderr)
+sys.exit(status != 0)
+"""
 
 
 class Timing(NamedTuple):
@@ -17,24 +23,20 @@ class Timing(NamedTuple):
     output: str
 
 
-def megabytes(usage):
-    return usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
-
-
 def timed(command, runs=1, before=lambda: None):
     """Return the median wall time and the highest peak memory over the runs, and what the last one printed."""
     seconds, peaks = [], []
     for _ in range(runs):
         before()
-        with tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as err:
-            start = time.perf_counter()
-            process = subprocess.Popen([str(word) for word in command], stdout=out, stderr=err)
-            _, status, usage = os.wait4(process.pid, 0)
-            seconds.append(time.perf_counter() - start)
-            peaks.append(megabytes(usage))
-            out.seek(0), err.seek(0)
-            if status:
-                sys.exit(f"{command} failed:\n{err.read().decode()}")
+        with tempfile.TemporaryFile() as out:
+            words = [sys.executable, "-S", "-c", STOPWATCH, *map(str, command)]
+            done = subprocess.run(words, stdout=out, stderr=subprocess.PIPE, text=True)
+            if done.returncode:
+                sys.exit(f"{command} failed:\n{done.stderr}")
+            time, peak = map(float, done.stderr.split()[-2:])
+            seconds.append(time)
+            peaks.append(peak / (1e6 if sys.platform == "darwin" else 1e3))
+            out.seek(0)
             output = out.read(1 << 16).decode(errors="replace")
     return Timing(statistics.median(seconds), max(peaks), output)
 

@@ -5,13 +5,14 @@ the model built from the counts, and reads no text.
 """
 
 from collections.abc import Callable, Iterator
-from functools import cached_property
+from dataclasses import dataclass
 from itertools import count
 from typing import NamedTuple, TypeVar
 
 import numpy as np
 import polars as pl
 
+from asc.caching import cached_property
 from asc.constructions.ellipsis import takes_subject
 from asc.constructions.expressions import expression_names
 from asc.constructions.frames import Frames, count_frames, first_fillers, member_hashes
@@ -23,6 +24,7 @@ from asc.corpus.corpus import Corpus
 from asc.corpus.merging import sum_tables, summed
 from asc.corpus.running import run
 from asc.corpus.store import Store
+from asc.corpus.words import Words
 from asc.progress import progress
 from asc.rules import Rules
 
@@ -59,6 +61,16 @@ class Lexemes(NamedTuple):
         return Frames(self.counts, self.members)
 
 
+@dataclass(frozen=True)
+class Observer:
+    """Gives a later pass each shard's observations: those that the first left in its `store`, or else new ones."""
+
+    store: Store | None
+
+    def __call__(self, words: Words) -> Observed:
+        return Observed(*self.store.load(str(words.shard.number))) if self.store else read_shard(words)[0]
+
+
 class Analysis:
     """The refined method's view of a corpus. Each pass is made when first needed, and an index keeps its results."""
 
@@ -80,6 +92,11 @@ class Analysis:
             return _resolve(sum_tables(self.map(self._shard_frames, "Counting frames")), self.counts, self.rules)
 
         return self.corpus.cached("lexemes", Lexemes, compute)
+
+    @property
+    def observer(self) -> Observer:
+        """A cluster's workers cannot reach the store, and a first pass is not worth making for it."""
+        return Observer(self._first_pass[1] if "_first_pass" in vars(self) and not self.corpus.scheduler else None)
 
     def map(self, step: Callable[[Observed, Judgement], Result], label: str) -> Iterator[Result]:
         """Yield the step's result for each shard's judged observations."""

@@ -11,9 +11,9 @@ from functools import partial
 import numpy as np
 import polars as pl
 
-from asc.constructions.analysis import Analysis
+from asc.constructions.analysis import Analysis, Observer
 from asc.constructions.frames import frame_numbers
-from asc.constructions.model import Model, judge, read_shard
+from asc.constructions.model import Model, judge
 from asc.constructions.notation import written
 from asc.corpus.column import VALUE, Column, Mask, Rows
 from asc.corpus.corpus import Corpus
@@ -27,8 +27,8 @@ KEYS = ("Cxn", "CxnElt")
 
 def annotate(corpus: Corpus) -> Iterator[bytes]:
     """Yield the text of the corpus with its marks."""
-    model = Analysis(corpus).model
-    yield from joined(corpus.map(partial(_annotated, model), "Annotating"))
+    analysis = Analysis(corpus)
+    yield from joined(corpus.map(partial(_annotated, analysis.model, analysis.observer), "Annotating"))
 
 
 def marked_arguments(words: Words) -> Mask:
@@ -39,8 +39,8 @@ def marked_arguments(words: Words) -> Mask:
     return verbs.values.to_numpy()[verbs.codes] == words.head
 
 
-def _annotated(model: Model, words: Words) -> Text:
-    observed, _ = read_shard(words)
+def _annotated(model: Model, observer: Observer, words: Words) -> Text:
+    observed = observer(words)
     arguments = observed.dependents.filter(judge(observed, model).argument)
     verbs, clause, slot = (
         observed.clauses["row"].to_numpy(),

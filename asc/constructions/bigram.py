@@ -35,7 +35,9 @@ def shard_frames(words: Words, ordered: bool = False) -> Frames:
 def constructions(frames: Frames, threshold: float) -> pl.DataFrame:
     """Return verb, construction, and the `count` of clauses that show all of it, which can be none."""
     passes = threshold <= cliques.SHARE
-    found = cliques.cliques(cliques.slot_counts(frames).filter(passes), cliques.pair_counts(frames).filter(passes))
+    found = cliques.maximal_cliques(
+        cliques.slot_counts(frames).filter(passes), cliques.pair_counts(frames).filter(passes)
+    )
     found = cliques.longest_for_each_slot(found)
     counts = cliques.frames_showing(found, frames).group_by("clique").agg(count=pl.col("clauses").sum())
     named = written(found, ["clique", "verb"]).join(counts, on="clique", how="left")

@@ -55,7 +55,7 @@ def find_clauses(words: Words, verbs: Rows, rules: dict[str, SlotRule]) -> Claus
     clause_of = words.spread(verbs)
     relations, numbers = words["relation"], {relation: number for number, relation in enumerate(rules)}
     rows = np.flatnonzero(relations.tagged(*rules))
-    rows = rows[clause_of[words.parent[rows]] >= 0]
+    rows = rows.compress(clause_of[words.parent[rows]] >= 0)
     kinds = np.array([numbers.get(relation, 0) for relation in relations.values], np.intp)[relations.codes[rows]]
 
     def asking(*options: str) -> Rows:
@@ -78,18 +78,20 @@ def find_clauses(words: Words, verbs: Rows, rules: dict[str, SlotRule]) -> Claus
             if rule.adposition:
                 markers.append(words.children(rule.adposition, rows[own]))
 
+    kept = np.flatnonzero(keep)
+
     def feature(name: str, option: str) -> Column:
         at = asking(option)
-        return Column.sparse(len(rows), at, words[name][carriers[at]].retagged(_in_slot))[keep]
+        return Column.sparse(len(rows), at, words[name][carriers[at]].retagged(_in_slot))[kept]
 
     slot, slots = name_slots(
         list(rules),
-        relation=Column(kinds[keep], pl.Series(list(rules))),
+        relation=Column(kinds[kept], pl.Series(list(rules))),
         case=feature("Case", "case"),
-        adposition=_adpositions(words, rows[keep], np.concatenate([rows[:0], *markers])),
+        adposition=_adpositions(words, rows[kept], np.concatenate([rows[:0], *markers])),
         verb_form=feature("VerbForm", "verb_form"),
     )
-    rows = rows[keep]
+    rows = rows[kept]
     return Clauses(verbs, _verb_names(words, verbs), rows, clause_of[words.parent[rows]], slot, slots)
 
 

@@ -1,6 +1,6 @@
 """From a verb's frequent slots and pairs to its constructions: steps 3 and 4 of the method."""
 
-from itertools import chain, combinations
+from itertools import chain
 
 import numpy as np
 import polars as pl
@@ -23,25 +23,42 @@ def pair_counts(frames: Frames, **further: pl.Expr) -> pl.DataFrame:
     return counts.agg(count=pl.col("clauses").sum(), **further).join(frames.verbs(), on="verb")
 
 
-def cliques(slots: pl.DataFrame, pairs: pl.DataFrame, maximal: bool = True) -> pl.DataFrame:
-    """Return one row (clique, verb, slot, rank) for each slot of each set whose pairs are all given.
+def _graph(slots: pl.DataFrame, pairs: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """Return verb, slot and rank for each node, and each edge's `low` and `high` node. Each verb is a component."""
+    nodes = slots.select("verb", "slot", "rank")
+    ends = nodes.drop("rank").with_row_index("node")
+    edges = pairs.join(ends, on=["verb", "slot"]).join(ends.rename({"slot": "slot_2"}), on=["verb", "slot_2"])
+    return nodes, edges.select(
+        low=pl.min_horizontal("node", "node_right"), high=pl.max_horizontal("node", "node_right")
+    )
 
-    With `maximal`, no set is part of another. All verbs share one graph, in which each is a component of its own.
-    """
+
+def maximal_cliques(slots: pl.DataFrame, pairs: pl.DataFrame) -> pl.DataFrame:
+    """Return clique, verb, slot and rank for each slot of each largest set whose pairs are all given."""
     import igraph
 
-    nodes = slots.select("verb", "slot", "rank").with_row_index("node")
-    ends = nodes.drop("rank")
-    edges = pairs.join(ends, on=["verb", "slot"]).join(ends.rename({"slot": "slot_2"}), on=["verb", "slot_2"])
-    graph = igraph.Graph(len(nodes), edges.select("node", "node_right").rows())
-    found = graph.maximal_cliques()
-    if not maximal:
-        # igraph's own search for all cliques takes time and memory in the square of the number of nodes.
-        sizes = range(1, MAX_SLOTS + 1)
-        found = {part for clique in found for size in sizes for part in combinations(sorted(clique), size)}
-    members = np.fromiter(chain.from_iterable(found), np.intp)
+    nodes, edges = _graph(slots, pairs)
+    found = igraph.Graph(len(nodes), edges.rows()).maximal_cliques()
     numbers = np.repeat(np.arange(len(found), dtype=np.uint32), [len(clique) for clique in found])
-    return nodes.drop("node")[members].with_columns(clique=numbers)
+    return nodes[np.fromiter(chain.from_iterable(found), np.intp)].with_columns(clique=numbers)
+
+
+def all_cliques(slots: pl.DataFrame, pairs: pl.DataFrame) -> pl.DataFrame:
+    """Return the same for every such set of up to MAX_SLOTS, grown a slot at a time.
+
+    igraph's search for all cliques takes time and memory in the square of the number of nodes.
+    """
+    nodes, edges = _graph(slots, pairs)
+    level, tables, count = nodes.select(pl.int_range(pl.len(), dtype=pl.UInt32).alias("0")), [], 0
+    for size in range(1, MAX_SLOTS + 1):
+        tables.append(level.with_row_index("clique", count).unpivot(index="clique"))
+        count, (*others, last) = count + len(level), level.columns
+        level = level.join(edges, left_on=last, right_on="low")
+        for other in others:
+            level = level.join(edges, left_on=[other, "high"], right_on=["low", "high"], how="semi")
+        level = level.rename({"high": str(size)})
+    members = pl.concat(tables)
+    return nodes[members["value"]].with_columns(members["clique"])
 
 
 def longest_for_each_slot(cliques: pl.DataFrame) -> pl.DataFrame:

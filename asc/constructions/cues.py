@@ -39,7 +39,7 @@ def having(clauses: Clauses, *relations: str) -> Mask:
 
 def in_clause(clauses: Clauses, dependents: Mask) -> Rows:
     """Return for each clause how many of these dependents it has."""
-    return np.bincount(clauses.clause[dependents], minlength=len(clauses.rows))
+    return np.bincount(clauses.clause.compress(dependents), minlength=len(clauses.rows))
 
 
 def class_numbers(rules: Rules, *names: str) -> list[int]:
@@ -51,16 +51,18 @@ def semantic_classes(words: Words, rows: Rows) -> Rows:
     classes = np.zeros(len(rows), np.intp)
     for number, conditions in enumerate(words.rules.arguments.classes.values(), 1):
         open_ = np.flatnonzero(classes == 0)
-        classes[open_[words.meets(conditions, rows[open_])]] = number
+        classes[open_.compress(words.meets(conditions, rows[open_]))] = number
     return classes
 
 
 def clause_features(words: Words, clauses: Clauses, scored: Mask, no_subject: Mask, incomplete: Mask) -> Features:
     """Return the features of the `scored` dependents. The last two masks have an item for each clause."""
-    rows, clause = clauses.dependents[scored], clauses.clause[scored]
+    at = np.flatnonzero(scored)
+    rows, clause = clauses.dependents[at], clauses.clause[at]
     offset = rows - clauses.rows[clause]
     after, distance = offset > 0, np.abs(offset)
-    oblique = having(clauses, "obl")[scored]
+    oblique = having(clauses, "obl")[at]
+    obliques, following = np.flatnonzero(oblique), np.flatnonzero(oblique & after)
 
     def extreme(reduce: np.ufunc, values: Rows, owners: Rows, start: int) -> Rows:
         found = np.full(len(clauses.rows), start)
@@ -68,7 +70,7 @@ def clause_features(words: Words, clauses: Clauses, scored: Mask, no_subject: Ma
         return found[clause]
 
     def position(*relations: str) -> Rows:
-        chosen = having(clauses, *relations)
+        chosen = np.flatnonzero(having(clauses, *relations))
         return extreme(np.maximum, clauses.dependents[chosen], clauses.clause[chosen], -1)
 
     # A phrase starts at its first dependent, near enough: "on" in "depend on the old man".
@@ -76,15 +78,14 @@ def clause_features(words: Words, clauses: Clauses, scored: Mask, no_subject: Ma
     np.minimum.at(starts, words.parent, starts[:-1].copy())
     gap = np.where(after, starts[rows] - clauses.rows[clause], distance)
     subject, direct_object = position("nsubj", "csubj"), position("obj")
-    slots = clause * len(clauses.slots) + clauses.slot.codes[scored]
+    slots = clause * len(clauses.slots) + clauses.slot.codes[at]
     features: Features = {
         "after_verb": after,
         "distance": np.log(np.maximum(gap, 1), dtype=np.float32),
         "distance_before": np.log(distance, dtype=np.float32) * ~after,
         "next_to_verb": gap <= 1,
-        "nearest": distance <= extreme(np.minimum, distance[oblique], clause[oblique], len(words)),
-        "first_after": after
-        & (rows <= extreme(np.minimum, rows[oblique & after], clause[oblique & after], len(words))),
+        "nearest": distance <= extreme(np.minimum, distance[obliques], clause[obliques], len(words)),
+        "first_after": after & (rows <= extreme(np.minimum, rows[following], clause[following], len(words))),
         "last_after": after & (rows == extreme(np.maximum, clauses.dependents, clauses.clause, -1)),
         "before_subject": ~after & (rows < subject),
         "others": np.log1p(in_clause(clauses, having(clauses, "obl"))[clause] - oblique, dtype=np.float32),

@@ -57,6 +57,7 @@ def gather_entries(corpus: Corpus, threshold: float) -> Entries:
 
 def _gather(corpus: Corpus, threshold: float) -> Entries:
     analysis = Analysis(corpus)
+    adjuncts = all_adjuncts(analysis)[1]
     table, behind = extract_refined(analysis.lexemes, chosen_frames(corpus, analysis.lexemes, (), 0), threshold)
     behind = behind.cast({"verb": pl.String})
     resolver = Resolver.of(analysis, analysis.lexemes.counts.select("verb"))
@@ -82,7 +83,7 @@ def _gather(corpus: Corpus, threshold: float) -> Entries:
             "verb", "slot", -COUNT, "case"
         ),
         choose(corpus, corpus.map(step, "Choosing examples")),
-        all_adjuncts(analysis)[1],
+        adjuncts,
     )
 
 

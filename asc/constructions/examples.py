@@ -27,10 +27,9 @@ NEAR_DUPLICATE = 0.6
 SPANS = pl.List(pl.Struct({"role": pl.String, "start": pl.Int64, "end": pl.Int64}))
 
 
-def _weighed(words: Words, penalties: dict[str, Penalty], rows: Rows) -> np.ndarray:
-    return sum(
-        (penalty.weight * words.meets(penalty.match, rows) for penalty in penalties.values()), np.zeros(len(rows))
-    )
+def _weighed(words: Words, penalties: dict[str, Penalty], rows: Rows | None = None) -> np.ndarray:
+    none = np.zeros(len(words if rows is None else rows))
+    return sum((penalty.weight * words.meets(penalty.match, rows) for penalty in penalties.values()), none)
 
 
 @dataclass(frozen=True)
@@ -81,9 +80,9 @@ class Chooser:
         )
 
     def _sentence_scores(self, words: Words, sentences: Rows, texts: pl.Series) -> np.ndarray:
-        criteria, every, counted = words.rules.examples, np.arange(len(words)), ~is_punctuation(words)
+        criteria, counted = words.rules.examples, ~is_punctuation(words)
         rare = words["lower_lemma"].test(~VALUE.hash().is_in(self.common.implode())) & counted
-        each = _weighed(words, criteria.each_word, every) + criteria.rare_word * rare
+        each = _weighed(words, criteria.each_word) + criteria.rare_word * rare
         score, length = (np.bincount(words.sentence, values, len(words.sizes))[sentences] for values in (each, counted))
         (shortest, longest), (low, high) = criteria.words, criteria.ideal_words
         score = score + criteria.each_word_outside * (np.maximum(low - length, 0) + np.maximum(length - high, 0))

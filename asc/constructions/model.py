@@ -102,7 +102,9 @@ def _summed(features: Iterable[tuple[str, NDArray[np.floating] | Mask]], sets: R
 def read_shard(words: Words) -> tuple[Observed, Counts]:
     """Return a shard's observations, with the clause's part of each score, and its counts."""
     reading = Reading.of(words)
-    sets = weight_sets(Column(reading.clauses.slot.codes[reading.scored], reading.slots["weights"]), words.rules)
+    sets = weight_sets(
+        Column(reading.clauses.slot.codes.compress(reading.scored), reading.slots["weights"]), words.rules
+    )
     return observe(reading, _summed(reading.features.items(), sets, words.rules))
 
 

@@ -129,7 +129,7 @@ class Reading:
         subject, complete = _subjects(words, clauses), ~words.meets(rules.verbs.incomplete, clauses.rows)
         no_subject = np.isin(subject, [Subject.MISSING, Subject.DUMMY])
         features = clause_features(words, clauses, scored, no_subject, ~complete)
-        kinds = semantic_classes(words, clauses.dependents[scored])
+        kinds = semantic_classes(words, clauses.dependents.compress(scored))
         return cls(words, clauses, slots, subject, complete, never, scored, kinds, features)
 
 
@@ -174,18 +174,18 @@ def observe(reading: Reading, clause_scores: NDArray[np.float32]) -> tuple[Obser
     fillers[upos.tagged("NUM")], fillers[reflexive] = pl.Series([NUMBER, REFLEXIVE]).hash().to_numpy()
 
     uses, keys, use = _uses(reading, fillers, fixable)
-    core, core_counts = np.unique(fillers[having(clauses, *CORE)], return_counts=True)
+    core, core_counts = np.unique(fillers.compress(having(clauses, *CORE)), return_counts=True)
     slots = reading.slots.select(pl.col("pooled").hash().alias("slot"), "pooled", "relation", "weights")
     counts = Counts(
         _verb_counts(reading), slots, uses, _slot_counts(reading), pl.DataFrame({"filler": core, "core": core_counts})
     )
 
-    forms = words.as_written("form", clauses.dependents[fixable])
+    forms = words.as_written("form", clauses.dependents.compress(fixable))
     advmods = np.flatnonzero(having(clauses, "advmod"))
     advmods = advmods[~words.meets(QUESTION_WORD, clauses.dependents[advmods])]
     adverbs = Column.sparse(len(scored), advmods, words["lower_lemma"][clauses.dependents[advmods]].compact())
     score = np.where(reading.never, -np.inf, np.inf).astype(np.float32)
-    score[scored] = clause_scores + treebank_marks(words, clauses.dependents[scored])
+    score[scored] = clause_scores + treebank_marks(words, clauses.dependents.compress(scored))
     about_clauses = {
         "row": clauses.rows,
         "verb": clauses.verb.codes,
@@ -236,7 +236,7 @@ def _reflexives(words: Words, clauses: Clauses) -> Mask:
 def _among(chosen: Mask, values: NDArray[Any]) -> NDArray[Any]:
     """Return the values of the chosen dependents in their places among all, with 0 for the rest."""
     spread = np.zeros(len(chosen), values.dtype)
-    spread[chosen] = values
+    spread[np.flatnonzero(chosen)] = values
     return spread
 
 
@@ -256,17 +256,17 @@ def _uses(reading: Reading, fillers: Hashes, fixable: Mask) -> tuple[pl.DataFram
     keys, places = np.unique(use_keys(parts), return_inverse=True)
     use, first = np.full(len(scored), -1), np.zeros(len(keys), np.intp)
     use[used], first[places] = places, np.arange(len(used))
-    of_scored, of_fixable, rows = use[scored], use[fixable], clauses.dependents[fixable]
+    of_scored, of_fixable, rows = use.compress(scored), use.compress(fixable), clauses.dependents.compress(fixable)
     marks = [deprel for deprel in words.rules.arguments.marks if deprel.endswith(":arg")]
     counted = {
         "count": places,
-        "near": of_scored[features["next_to_verb"] | features["first_after"]],
-        "fronted": of_scored[features["before_subject"]],
-        "with_object": of_scored[features["has_object"]],
-        "marked": of_scored[words["deprel"][clauses.dependents[scored]].tagged(*marks)],
+        "near": of_scored.compress(features["next_to_verb"] | features["first_after"]),
+        "fronted": of_scored.compress(features["before_subject"]),
+        "with_object": of_scored.compress(features["has_object"]),
+        "marked": of_scored.compress(words["deprel"][clauses.dependents.compress(scored)].tagged(*marks)),
         "fixable": of_fixable,
-        "plural": of_fixable[words["Number"][rows].tagged("Plur")],
-        "bare": of_fixable[~words.has_child(MODIFIERS, rows)],
+        "plural": of_fixable.compress(words["Number"][rows].tagged("Plur")),
+        "bare": of_fixable.compress(~words.has_child(MODIFIERS, rows)),
     }
     return (
         parts[first].with_columns(
@@ -288,13 +288,13 @@ def _verb_counts(reading: Reading) -> pl.DataFrame:
     codes, names = clauses.verb.codes, clauses.verb.values
     return pl.DataFrame(
         {"verb": names.hash()}
-        | {name: np.bincount(codes[flags], minlength=len(names)) for name, flags in counted.items()}
+        | {name: np.bincount(codes.compress(flags), minlength=len(names)) for name, flags in counted.items()}
     )
 
 
 def _slot_counts(reading: Reading) -> pl.DataFrame:
     clauses, width = reading.clauses, max(len(reading.slots), 1)
-    chosen = having(clauses, *MAY_BE_FIXED) & reading.complete[clauses.clause]
+    chosen = np.flatnonzero(having(clauses, *MAY_BE_FIXED) & reading.complete[clauses.clause])
     pairs, filled = np.unique(
         clauses.verb.codes[clauses.clause[chosen]] * width + clauses.slot.codes[chosen], return_counts=True
     )

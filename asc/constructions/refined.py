@@ -62,9 +62,7 @@ def constructions(frames: Frames, slots: pl.DataFrame, threshold: float) -> tupl
         .join(own, on=["verb", "slot"])
         .join(own.rename({"slot": "slot_2"}), on=["verb", "slot_2"])
     )
-    found = cliques.cliques(
-        slots, pairs.filter(_passes(threshold, pl.min_horizontal("own", "own_right"))), maximal=False
-    )
+    found = cliques.all_cliques(slots, pairs.filter(_passes(threshold, pl.min_horizontal("own", "own_right"))))
     found = found.filter((pl.col("rank") < 0).any().over("clique"))
 
     showing = cliques.frames_showing(found, frames)

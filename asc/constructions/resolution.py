@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from asc.constructions.analysis import Analysis, clause_frames
+from asc.constructions.analysis import Analysis, Observer, clause_frames
 from asc.constructions.frames import frame_numbers
-from asc.constructions.model import Model, judge, read_shard
+from asc.constructions.model import Model, judge
 from asc.corpus.words import Words
 
 # The slots that a clause can have without a word for them.
@@ -32,15 +32,16 @@ class Resolved(NamedTuple):
 class Resolver:
     model: Model
     frames: pl.DataFrame
+    observer: Observer
 
     @classmethod
     def of(cls, analysis: Analysis, wanted: pl.DataFrame) -> "Resolver":
         """Return a resolver for the clauses of these verbs and, if `wanted` has that column too, frames."""
         on = [name for name in ("verb", "frame") if name in wanted]
-        return cls(analysis.model, analysis.lexemes.resolved.join(wanted, on=on, how="semi"))
+        return cls(analysis.model, analysis.lexemes.resolved.join(wanted, on=on, how="semi"), analysis.observer)
 
     def clauses(self, words: Words) -> Resolved:
-        observed, _ = read_shard(words)
+        observed = self.observer(words)
         judgement = judge(observed, self.model)
         keys, clause, member, inventory = clause_frames(observed, judgement, self.model, words.rules)
         keys = keys.with_columns(

@@ -230,10 +230,19 @@ def too_long(name: str, line: int) -> CorpusError:
     )
 
 
+def _newdocs(data: bytes) -> Iterator[int]:
+    """Yield where `newdoc` stands, from the last. bytes.rfind is slower, and no other thread could run meanwhile."""
+    octets = np.frombuffer(data, np.uint8)
+    for start in reversed(range(0, len(data), SLICE)):
+        own = octets[start : start + SLICE + 5]
+        for at in np.flatnonzero((own[2:-3] == ord("w")) & (own[5:] == ord("c")))[::-1].tolist():
+            if data.startswith(b"newdoc", start + at):
+                yield start + at
+
+
 def _last_document(data: bytes) -> str:
     """Return the comments from the last `# newdoc` on, which the next chunk's first sentences inherit."""
-    at = len(data)
-    while (at := data.rfind(b"newdoc", 0, at)) >= 0:
+    for at in _newdocs(data):
         start = data.rfind(b"\n", 0, at) + 1
         if data[start:at].removeprefix(codecs.BOM_UTF8).strip() == b"#":
             before = max(data.rfind(b"\n\n", 0, start), data.rfind(b"\n\r\n", max(start - HEAD_BYTES, 0), start), 0)

@@ -5,9 +5,10 @@ normalisation run on those values, and one gather carries the answer back to the
 """
 
 import io
+import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import polars as pl
@@ -18,6 +19,11 @@ Mask = NDArray[np.bool_]
 Hashes = NDArray[np.uint64]
 
 VALUE = pl.col("value")
+
+
+def picked(values: NDArray[Any], rows: Rows | Mask) -> NDArray[Any]:
+    """Return `values[rows]`. For a mask, this is several times as fast."""
+    return values.compress(rows) if rows.dtype == bool else values.take(rows)
 
 
 @dataclass(frozen=True)
@@ -49,7 +55,7 @@ class Column:
         return len(self.codes)
 
     def __getitem__(self, rows: Rows | Mask | slice) -> "Column":
-        return Column(self.codes[rows], self.values)
+        return Column(self.codes[rows] if isinstance(rows, slice) else picked(self.codes, rows), self.values)
 
     def map(self, expression: pl.Expr) -> "Column":
         """Return the column with an expression over `VALUE` applied to every text."""
@@ -59,14 +65,14 @@ class Column:
         """Return the rows for which an expression over `VALUE` is true."""
         tested = Column(np.arange(len(self)), self.texts()) if 2 * len(self) < len(self.values) else self
         answers: Mask = tested.map(expression).values.to_numpy()
-        return answers[tested.codes]
+        return answers.take(tested.codes)
 
     def tagged(self, *tags: str) -> Mask:
         """Return the rows that have one of these texts, in a column of tags.
 
         Tags are few, so Python goes through them in less time than it takes Polars to plan a query.
         """
-        return np.array([value in tags for value in self.values.to_list()], bool)[self.codes]
+        return np.array([value in tags for value in self.values.to_list()], bool).take(self.codes)
 
     def retagged(self, change: Callable[[str], str]) -> "Column":
         """Return a column of tags with each tag changed."""
@@ -90,7 +96,12 @@ class Column:
     def hashes(self) -> Hashes:
         """Return a number for each row that depends on its text alone, and so is the same in every shard."""
         numbers: Hashes = self.values.hash().to_numpy()
-        return numbers[self.codes]
+        return numbers.take(self.codes)
+
+    def composed(self) -> "Column":
+        """Return the column with composed accents (NFC). Checking for that takes a fraction of the time."""
+        as_it_is = unicodedata.is_normalized("NFC", self.values.str.join("\n").item())
+        return self if as_it_is else self.map(VALUE.str.normalize("NFC"))
 
     def texts(self) -> pl.Series:
         return self.values[self.codes]

@@ -9,7 +9,7 @@ from collections.abc import Callable, Collection, Generator, Iterator, Sequence
 from contextlib import closing, suppress
 from copy import copy
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import partial
 from itertools import groupby
 from pathlib import Path
 from typing import TypeVar
@@ -17,6 +17,7 @@ from typing import TypeVar
 import numpy as np
 import polars as pl
 
+from asc.caching import cached_property
 from asc.corpus.chunks import SHARD_BYTES, cut
 from asc.corpus.faults import Tally
 from asc.corpus.layout import find_layout

@@ -9,7 +9,6 @@ lines      every other line that is not empty: row, sentence, and for a comment 
 import io
 import threading
 import zlib
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +17,7 @@ import polars as pl
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from asc.caching import cached_property
 from asc.corpus.column import VALUE, Column, Mask, Rows
 from asc.corpus.manifest import Entry, StoredShard, damaged, shard_file
 from asc.corpus.shard import NO_HEAD, Shard

@@ -46,7 +46,7 @@ def find_layout(data: bytes, name: str, rules: Rules, columns: tuple[str, ...]) 
 
 
 def _conllu_columns(text: str, name: str, columns: tuple[str, ...]) -> tuple[str, ...]:
-    if declared := GLOBAL_COLUMNS.search(text):
+    if "global.columns" in text and (declared := GLOBAL_COLUMNS.search(text)):
         columns = tuple(declared[1].lower().split())
     if not columns or len(set(columns)) < len(columns):
         raise CorpusError(f"{name}: the global.columns comment, or --columns, must name each column once.")

@@ -4,11 +4,10 @@ A document starts at `# newdoc`, and its sentences inherit the comments from the
 or `newpar`, and any `newdoc KEY` or `meta::KEY` beside them. `# newdoc id = x` has the key `doc_id`.
 """
 
-from functools import cached_property
-
 import numpy as np
 import polars as pl
 
+from asc.caching import cached_property
 from asc.corpus.column import VALUE, Column, Mask, Rows
 from asc.corpus.shard import Shard
 

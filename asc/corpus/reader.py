@@ -5,12 +5,12 @@ are in range, so every sentence is checked here first, in columns.
 """
 
 from enum import IntEnum
-from functools import cached_property
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from asc.caching import cached_property
 from asc.corpus.chunks import MAX_WORDS, Chunk, too_long
 from asc.corpus.column import Column, Mask, Rows
 from asc.corpus.shard import NO_HEAD, Shard, locate

@@ -8,6 +8,8 @@ from contextlib import contextmanager
 from contextvars import copy_context
 from typing import Any, TypeVar
 
+import numpy as np
+
 from asc.errors import AscError, extra
 from asc.progress import log
 
@@ -44,6 +46,8 @@ def run(
 @contextmanager
 def _threads(work: Callable[[Any], Any]) -> Iterator[Workers]:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    # Once it has freed so large a block, glibc reuses the memory of smaller arrays and saves a page fault on each page.
+    np.empty(31 << 20, np.uint8)
     pool = ThreadPoolExecutor(threads := min(cores, MAX_THREADS))
     try:
         yield lambda piece: pool.submit(copy_context().run, work, piece), threads

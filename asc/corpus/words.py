@@ -6,12 +6,13 @@ the `Rows` that its methods take and return.
 
 import re
 from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 import polars as pl
 
+from asc.caching import cached_property
 from asc.corpus.column import VALUE, Column, Mask, Rows
 from asc.corpus.metadata import Metadata
 from asc.corpus.shard import Shard
@@ -72,8 +73,9 @@ class Words:
 
     @cached_property
     def parent(self) -> Rows:
-        parents = np.arange(len(self)) - self.id + self.head
-        parents[self.head <= 0] = ROOT
+        parents = np.repeat(np.cumsum(self.sizes) - self.sizes - 1, self.sizes)
+        parents += self.head
+        parents[np.flatnonzero(self.head <= 0)] = ROOT
         return parents
 
     def __getitem__(self, name: str) -> Column:
@@ -124,26 +126,24 @@ class Words:
 
     def where(self, conditions: Sequence[Condition], rows: Rows | None = None) -> Rows:
         """Return the words, or those among `rows`, that meet any of the conditions."""
-        found = [self._meeting(condition, rows) for condition in conditions]
-        if len(found) == 1:
-            return found[0]
-        flags = np.zeros(len(self), bool)
-        for some in found:
-            flags[some] = True
-        return np.flatnonzero(flags) if rows is None else rows[flags[rows]]
+        if len(conditions) == 1:
+            return self._meeting(conditions[0], rows)
+        flags = self.meets(conditions, rows)
+        return np.flatnonzero(flags) if rows is None else rows.compress(flags)
 
-    def meets(self, conditions: Sequence[Condition], rows: Rows) -> Mask:
-        """Return which of these words meet any of the conditions."""
+    def meets(self, conditions: Sequence[Condition], rows: Rows | None = None) -> Mask:
+        """Return which words, or which of these, meet any of the conditions."""
         flags = np.zeros(len(self), bool)
-        flags[self.where(conditions, rows)] = True
-        return flags[rows]
+        for condition in conditions:
+            flags[self._meeting(condition, rows)] = True
+        return flags if rows is None else flags.take(rows)
 
     def children(self, conditions: Sequence[Condition], rows: Rows) -> Rows:
         """Return the dependents of these words that meet any of the conditions."""
         found = self.where(conditions)
         flags = np.zeros(len(self) + 1, bool)
         flags[rows] = True
-        return found[flags[self.parent[found]]]
+        return found.compress(flags[self.parent[found]])
 
     def has_child(self, conditions: Sequence[Condition], rows: Rows) -> Mask:
         """Return which of these words have a dependent that meets any of the conditions."""
@@ -158,12 +158,12 @@ class Words:
                     self._having[name, values] = np.flatnonzero(_allowed(self[TESTED.get(name, name)], name, values))
                 rows = self._having[name, values]
             elif len(rows):
-                rows = rows[_allowed(self[TESTED.get(name, name)][rows], name, values)]
+                rows = rows.compress(_allowed(self[TESTED.get(name, name)][rows], name, values))
         rows = np.arange(len(self)) if rows is None else rows
         if condition.child and len(rows):
-            rows = rows[self.has_child(condition.child, rows)]
+            rows = rows.compress(self.has_child(condition.child, rows))
         if condition.no_child and len(rows):
-            rows = rows[~self.has_child(condition.no_child, rows)]
+            rows = rows.compress(~self.has_child(condition.no_child, rows))
         return rows
 
     def _column(self, name: str) -> Column:
@@ -172,8 +172,15 @@ class Words:
         if name.startswith("lower_"):
             return self[name.removeprefix("lower_")].map(VALUE.str.to_lowercase())
         if FEATURE.fullmatch(name):
-            return self["feats"].retagged(lambda feats: _features(feats).get(name, ""))
+            # With each value listed once, a test has a dozen to look at and not a thousand.
+            numbers: dict[str, int] = {}
+            codes = [numbers.setdefault(items.get(name, ""), len(numbers)) for items in self._features]
+            return Column(np.array(codes, np.intp).take(self["feats"].codes), pl.Series(list(numbers), dtype=pl.String))
         return self._normalised(name, self.shard.stored(name)[self.kept])
+
+    @cached_property
+    def _features(self) -> list[dict[str, str]]:
+        return list(map(_items, self["feats"].values.to_list()))
 
     def _normalised(self, name: str, column: Column) -> Column:
         tags, text = self.rules.tags, VALUE.str.strip_chars()
@@ -185,11 +192,11 @@ class Words:
         }
         if tags.feats:
             steps["feats"] = text.str.split("|").list.eval(pl.element().replace(tags.feats)).list.join("|")
-        return column.map(VALUE.str.normalize("NFC")).map(steps.get(name, text))
+        return column.composed().map(steps.get(name, text))
 
 
 @lru_cache(maxsize=100_000)
-def _features(feats: str) -> dict[str, str]:
+def _items(feats: str) -> dict[str, str]:
     return dict(item.partition("=")[::2] for item in reversed(feats.split("|")))
 
 

@@ -5,12 +5,12 @@ A pattern has four *places* of 32 bits: a unit's number, and in a subtree its he
 
 import re
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
+from asc.caching import cached_property
 from asc.corpus.column import Column, Rows, combinations
 from asc.corpus.corpus import Corpus
 from asc.corpus.phrases import find_phrases, is_punctuation

@@ -8,11 +8,11 @@ with no features, which heads the real root. Those nodes are numbered after the 
 import operator
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
+from asc.caching import cached_property
 from asc.corpus.column import VALUE, Column, Mask, Rows
 from asc.corpus.words import ROOT, Words
 from asc.progress import checkpoint
@@ -143,7 +143,7 @@ def _bind(graph: _Graph, table: Table, sentence: Rows, new: str, link: Link | No
         return places, nodes[places]
     nodes = np.flatnonzero(allowed)
     if link and link.kind == "head":
-        nodes = nodes[graph.parent[nodes] >= 0]
+        nodes = nodes.compress(graph.parent[nodes] >= 0)
         known, theirs = table[link.source], graph.parent[nodes]
     else:
         known, theirs = sentence, graph.sentence[nodes]

@@ -7,13 +7,13 @@ written out: a hit has a few `values`, each value has a point, so the work follo
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from itertools import combinations
 
 import numpy as np
 import polars as pl
 from scipy import sparse
 
+from asc.caching import cached_property
 from asc.corpus.column import VALUE, Column, Rows
 from asc.search.fillers import Fillers, Meanings
 from asc.semantics.vectors import Matrix, Vectors, unit

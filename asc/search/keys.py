@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 import polars as pl
 
+from asc.caching import cached_property
 from asc.corpus.column import Rows
 from asc.corpus.phrases import subtrees
 from asc.corpus.running_text import RunningText, Spans

@@ -5,7 +5,6 @@ A `Reranker` finds and describes the hits once, and then ranks them for any numb
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -14,6 +13,7 @@ import polars.selectors as cs
 from numpy.typing import NDArray
 from scipy.special import expit
 
+from asc.caching import cached_property
 from asc.corpus.corpus import Corpus
 from asc.defaults import RANKERS
 from asc.errors import QueryError

@@ -9,7 +9,6 @@ import shutil
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
 from io import BufferedReader
 from pathlib import Path
 from typing import Any
@@ -17,6 +16,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from asc.caching import cached_property
 from asc.corpus.column import Rows
 from asc.corpus.store import Store
 from asc.errors import OutputError
