@@ -1,4 +1,4 @@
-"""An index's table of contents, `asc-index.json`, format version 1. docs/index.md describes the whole format.
+"""An index's table of contents, `asc-index.json`, format version 1. docs/large-corpora.md describes the whole format.
 
 An index is whatever its manifest lists, so replacing that one file replaces the index at a stroke.
 """
