@@ -7,10 +7,11 @@ import logging
 import os
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
 from functools import cache, partial
+from itertools import islice
 from typing import Protocol, TextIO
 
 log = logging.getLogger("asc")
@@ -58,6 +59,11 @@ def say(text: str) -> None:
 def silence(stream: TextIO) -> None:
     """Discard what a broken stream has buffered, which would fail once more at exit."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
+def first_few(items: Iterable[object], most: int = 10) -> str:
+    """Return "a, b, ..." for a message."""
+    return ", ".join("..." if at == most else str(item) for at, item in enumerate(islice(items, most + 1)))
 
 
 def counted(number: int, noun: str) -> str:

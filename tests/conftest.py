@@ -34,12 +34,13 @@ def cli(monkeypatch, capfd):
 
     def run(*words):
         monkeypatch.setattr(sys, "argv", ["asc", *map(str, words)])
-        terminate = signal.getsignal(signal.SIGTERM)
-        with pytest.raises(SystemExit) as stop:
+        handlers = {stop: signal.getsignal(stop) for stop in (signal.SIGTERM, signal.SIGHUP)}
+        with pytest.raises(SystemExit) as ended:
             main()
-        signal.signal(signal.SIGTERM, terminate)
+        for stop, handler in handlers.items():
+            signal.signal(stop, handler)
         log.handlers, log.propagate = [], True
         log.setLevel(logging.NOTSET)
-        return Run(stop.value.code or 0, *capfd.readouterr())
+        return Run(ended.value.code or 0, *capfd.readouterr())
 
     return run

@@ -180,8 +180,8 @@ def test_a_sheet_with_work_in_it_is_not_overwritten(lexicon):
 
 KILLED = """
 import os, signal, sys, asc
-from asc.lexicon.building import _Writer
-_Writer.examples = lambda self, table: self.database.execute("PRAGMA cache_size = 1").connection.execute(
+from asc.lexicon.writing import Writer
+Writer.examples = lambda self, table: self.database.execute("PRAGMA cache_size = 1").connection.execute(
     "UPDATE examples SET text = text || zeroblob(50000)") and os.kill(os.getpid(), signal.SIGKILL)
 asc.Lexicon("en.sqlite").build(sys.argv[1], threshold=0.3)
 """

@@ -2,6 +2,7 @@
 
 import html
 import re
+import signal
 import socket
 import sqlite3
 import threading
@@ -12,7 +13,7 @@ from pathlib import Path
 from urllib.parse import urlencode
 
 import pytest
-from helpers import EN, ET, sentence, serving, write
+from helpers import EN, ET, sentence, serving, started, write
 from scipy.stats import chi2_contingency
 
 import asc
@@ -228,3 +229,18 @@ def test_a_bad_corpus_or_lexicon_is_an_error_before_anything_is_served_or_writte
     assert "asc parse" in cli("serve", write("raw.conllu", "Just a text.\n"), "--port", 0).err
     assert "missing.vec" in cli("serve", "--port", 0, "--vectors", "missing.vec").err
     assert [(path.name, path.read_text()) for path in Path().glob("*.sqlite")] == [("notes.sqlite", "mine")]
+
+
+def test_a_subcorpus_of_a_text_is_served_as_the_commands_see_it():
+    where = {"genre": "news"}
+    client, corpus = opened(where=where), asc.Corpus(EN.corpus, where=where)
+    assert f"<b>{asc.count_hits(corpus, '[]')} hits" in finished(client, "/search", q="[]")
+    assert "genre=news" in (text := client.get("/verbs").text) and "come from" not in text
+    assert "come from en_sample.conllu, genre=news" in opened().get("/verbs").text
+
+
+def test_closing_the_terminal_leaves_no_copy_of_the_corpus(tmp_path):
+    with started("serve", "--port", 0, TMPDIR=str(tmp_path)) as process:
+        assert process.stdout.readline() and list(tmp_path.glob("asc-*/corpus.asc"))
+        process.send_signal(signal.SIGHUP)
+    assert not list(tmp_path.glob("asc-*"))

@@ -11,7 +11,8 @@ from asc.constructions import attestation
 from asc.constructions.profile import profile as verb_profile
 from asc.defaults import MIN_CLAUSES, STRATEGIES, THRESHOLD
 from asc.files import StrPath
-from asc.lexicon.building import add_named, build_lexicon
+from asc.lexicon.adding import add_named
+from asc.lexicon.building import build_lexicon
 from asc.lexicon.exporting import export_lexicon
 from asc.lexicon.named import Named
 from asc.lexicon.review import apply_review, write_review

@@ -44,8 +44,10 @@ def main() -> None:
             stream.reconfigure(errors="backslashreplace")
     log.handlers, log.propagate = [_Notes()], False
     log.setLevel(logging.INFO)
-    # Being told to stop cleans up as Ctrl-C does.
-    signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
+    # Being told to stop, or losing the terminal other than under nohup, cleans up as Ctrl-C does.
+    for stop in {signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)}:
+        if signal.getsignal(stop) != signal.SIG_IGN:
+            signal.signal(stop, lambda number, frame: sys.exit(128 + number))
     try:
         app(prog_name="asc")
     except (AscError, OSError) as error:

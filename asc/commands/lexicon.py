@@ -129,7 +129,7 @@ def add(
     replace: Annotated[bool, flag("--replace", "Change the query or definition of one that is there.")] = False,
 ) -> None:
     """Store a named construction that a query finds."""
-    from asc.lexicon.building import add_named
+    from asc.lexicon.adding import add_named
     from asc.lexicon.named import Named
     from asc.search.queries import word_lists
 

@@ -12,7 +12,7 @@ from asc.constructions.selection import choose_verbs
 from asc.corpus.corpus import Corpus
 from asc.defaults import METHOD, METHODS, MIN_CLAUSES, THRESHOLD
 from asc.errors import AscError
-from asc.progress import counted, log
+from asc.progress import counted, first_few, log
 
 DIGITS = 4
 SHARE = cliques.SHARE.round(DIGITS)
@@ -38,8 +38,7 @@ def extract(
         frames = chosen_frames(corpus, lexemes, verbs, min_clauses)
         table = extract_refined(lexemes, frames, threshold)[0]
     if bare := sorted(set(frames.verbs()["verb"]) - set(table["verb"])):
-        listed = ", ".join(bare[:10]) + (", ..." if len(bare) > 10 else "")
-        log.info("No construction passed the threshold for %s: %s", counted(len(bare), "verb"), listed)
+        log.info("No construction passed the threshold for %s: %s", counted(len(bare), "verb"), first_few(bare))
     return _across_verbs(table) if schematic else table
 
 

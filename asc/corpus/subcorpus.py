@@ -9,6 +9,7 @@ from asc.corpus.column import Mask
 from asc.corpus.metadata import Metadata
 from asc.errors import CorpusError, suggestion
 from asc.files import clean
+from asc.progress import first_few
 
 Where: TypeAlias = str | Iterable[str] | Mapping[str, str | Iterable[str]]
 LISTED = 15
@@ -63,5 +64,5 @@ def no_such_key(key: str, keys: set[str]) -> str:
 def not_found(key: str, value: str, keys: set[str], values: set[str]) -> CorpusError:
     if not values:
         return CorpusError(no_such_key(key, keys))
-    some = ", ".join(sorted(values)[:LISTED]) + (", ..." if len(values) > LISTED else "")
+    some = first_few(sorted(values), LISTED)
     return CorpusError(f"No sentence has {key}={value}.{suggestion(value, values) or f' Its values are: {some}.'}")

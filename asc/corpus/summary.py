@@ -9,6 +9,7 @@ from asc.corpus.column import Column
 from asc.corpus.corpus import Corpus
 from asc.corpus.faults import fault_table, sentence_faults
 from asc.corpus.words import Words
+from asc.progress import first_few
 
 LISTED_VALUES = 20
 
@@ -24,8 +25,7 @@ def summarise(corpus: Corpus) -> pl.DataFrame:
     values = values.sort("kind", "count", "value", descending=[False, True, False])
 
     def commonest(kind: str) -> str:
-        found = values.filter(kind=kind)["value"].to_list()
-        return ", ".join(found[:LISTED_VALUES]) + (", ..." if len(found) > LISTED_VALUES else "")
+        return first_few(values.filter(kind=kind)["value"], LISTED_VALUES)
 
     rows = {
         "rules": corpus.rules.name,

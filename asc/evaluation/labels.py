@@ -11,7 +11,7 @@ from asc.corpus.identity import match_rows, named_sentences
 from asc.corpus.words import Words
 from asc.errors import CorpusError, TableError
 from asc.evaluation.scores import ALL, with_scores
-from asc.progress import counted, log
+from asc.progress import counted, first_few, log
 from asc.tables import TableSource, read_table, table_name, truth_values, whole_numbers
 
 LABELS = {"argument": True, "arg": True, "adjunct": False, "adj": False}
@@ -45,7 +45,7 @@ def match_labels(labels: pl.DataFrame, found: pl.DataFrame, name: str, what: str
     if matched.is_empty():
         raise TableError(f"No row of {name} names {what} in this corpus. Do sent_id and id come from another one?")
     if len(lost := labels.join(matched, on="row", how="anti").sort("row")):
-        rows = ", ".join(map(str, lost["row"][:10])) + (", ..." if len(lost) > 10 else "")
+        rows = first_few(lost["row"])
         log.warning("Left out %s of %s, for not naming %s: rows %s", counted(len(lost), "label"), name, what, rows)
     return matched
 

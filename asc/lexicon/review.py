@@ -18,8 +18,8 @@ from asc.constructions.readers_labels import construction_label
 from asc.errors import AscError, LexiconError, OutputError, TableError, suggestion
 from asc.files import check_output, clean
 from asc.lexicon import reading
-from asc.lexicon.building import verb_construction
 from asc.lexicon.storage import canonical, lexicon, stable_id, upsert
+from asc.lexicon.writing import verb_construction
 from asc.progress import counted, log
 from asc.rules.schema import UD_RELATIONS
 from asc.tables import TableSource, holds_only, read_table, table_name, truth_values, write_table

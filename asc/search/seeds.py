@@ -13,7 +13,7 @@ import polars as pl
 from asc.corpus.identity import plain_id
 from asc.corpus.words import without_marks
 from asc.errors import TableError
-from asc.progress import counted, log
+from asc.progress import counted, first_few, log
 from asc.rules import Rules
 from asc.tables import TableSource, read_table, table_name, truth_values, whole_numbers
 
@@ -83,11 +83,7 @@ def _listed(rows: pl.DataFrame) -> str:
         f"\n  row {row.pop('row')}: " + ", ".join(f"{key}={value}" for key, value in row.items() if value is not None)
         for row in rows.drop("label").head(LISTED).iter_rows(named=True)
     ]
-    return (
-        "".join(lines)
-        + (f"\n  and rows {', '.join(map(str, rows['row'][LISTED:200]))}" if len(rows) > LISTED else "")
-        + (", ..." if len(rows) > 200 else "")
-    )
+    return "".join(lines) + f"\n  and rows {first_few(rows['row'][LISTED:], 200)}" * (len(rows) > LISTED)
 
 
 def read_marks(source: TableSource, nodes: Sequence[str], rules: Rules | None = None) -> Marks:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from asc.corpus.subcorpus import no_such_key
 from asc.corpus.words import Words
 from asc.errors import QueryError, suggestion
-from asc.progress import log
+from asc.progress import first_few, log
 from asc.search.keys import Key
 from asc.search.plan import Query
 from asc.search.predicates import BUILT_IN, canonical, values_of
@@ -64,6 +64,6 @@ class Vocabulary:
         for name, value in sorted(self.tags):
             values = sorted(one.partition("=")[2] for one in seen if one.startswith(f"{name}=") and one[-1] != "=")
             if values and value not in values:
-                some = f" It has: {', '.join(values[:LISTED])}{', ...' * (len(values) > LISTED)}."
+                some = f" It has: {first_few(values, LISTED)}."
                 hint = suggestion(value, values) or suggestion(value.swapcase(), values) or some
                 log.warning("No word in the corpus has the %s '%s'.%s", name, value, hint)

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from asc.corpus.corpus import Corpus
 from asc.errors import AscError
 from asc.files import StrPath
-from asc.progress import counted, log
+from asc.progress import counted, first_few, log
 
 Matrix = NDArray[np.float32]
 
@@ -76,7 +76,7 @@ def load_vectors(source: StrPath | None, words: Iterable[str], corpus: Corpus | 
 def report_missing(words: pl.Series, known: NDArray[np.bool_], what: str, needed: bool = True) -> None:
     """Say how many of these distinct words have no `what`, and name the first. If `needed`, some must have one."""
     missing = words.filter(~known)
-    named = ", ".join(missing[:NAMED]) + (", ..." if len(missing) > NAMED else "")
+    named = first_few(missing, NAMED)
     if needed and len(words) and not known.any():
         raise AscError(f"None of the words has a {what}: {named}. Is the file meant for this language, and for lemmas?")
     if len(missing):

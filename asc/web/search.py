@@ -14,7 +14,7 @@ from asc.corpus.running_text import CLOSE, OPEN
 from asc.defaults import STRATEGIES
 from asc.errors import AscError
 from asc.lexicon import editing
-from asc.lexicon.building import add_named, check_name
+from asc.lexicon.adding import add_named, check_name
 from asc.lexicon.named import Named
 from asc.search.concordance import Concordance, concordances
 from asc.search.queries import query_source

@@ -17,8 +17,9 @@ from asc.corpus.indexing import build_index
 from asc.defaults import MIN_CLAUSES, THRESHOLD
 from asc.errors import AscError
 from asc.files import StrPath, check_output
-from asc.lexicon.building import build_lexicon, last_build, provenance
+from asc.lexicon.building import build_lexicon, last_build
 from asc.lexicon.storage import check_target
+from asc.lexicon.writing import provenance
 from asc.search.concordance import warm_up
 from asc.search.queries import word_lists
 from asc.semantics.frames import load_frames
