@@ -46,5 +46,6 @@ def extra(module: str, name: str) -> ModuleType:
         return import_module(module)
     except ImportError:
         raise AscError(
-            f"""This needs the extra '{name}'. In your clone of asc, run: pip install ".[{name}]\""""
+            f"""This needs the extra '{name}'. In your clone of asc, run: pip install ".[{name}]". """
+            f"""Without a clone: pip install "asc-toolkit[{name}] @ git+URL\""""
         ) from None

@@ -9,6 +9,7 @@ import io
 import json
 import re
 from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import suppress
 from datetime import datetime
 from functools import partial
 from itertools import islice
@@ -21,6 +22,7 @@ import polars.selectors as cs
 
 from asc.errors import OutputError, TableError
 from asc.files import StrPath, clean, read_text, replacing
+from asc.progress import first_few
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -94,8 +96,9 @@ def truth_values(table: pl.DataFrame, column: str, name: str, words: dict[str, b
     marks = table.select(whole_numbers(pl.col(column).str.to_lowercase())).to_series()
     if len(unknown := table.filter(~marks.is_in(list(meanings)))):
         row, mark = unknown.select("row", column).row(0)
+        others = f" Look at these rows too: {first_few(unknown['row'][1:])}." * (len(unknown) > 1)
         raise TableError(
-            f"{name}, row {row}: '{mark}' is no {column}. Write one of: {', '.join([*words, 'yes', 'no'])}."
+            f"{name}, row {row}: '{mark}' is no {column}. Write one of: {', '.join([*words, 'yes', 'no'])}.{others}"
         )
     return marks.replace_strict(meanings, return_dtype=pl.Boolean)
 
@@ -132,25 +135,30 @@ def _cell(value: object) -> str:
     return "" if value is None or value != value else clean(str(value))
 
 
-def _grids(source: TableSource) -> Iterator[Grid]:
-    """Yield each way to see the source as rows of cells: a grid for each sheet, or for each separator."""
+def _grids(source: TableSource, most: int | None = None) -> Iterator[Grid]:
+    """Yield each way to see the source as rows of cells: a grid for each sheet, or for each separator.
+
+    A spreadsheet or a text is read as far as the `most` rows.
+    """
     if isinstance(source, pl.DataFrame):
         yield [source.columns, *source.rows()]
     elif not isinstance(source, str | PathLike):
         yield [list(source.columns), *source.itertuples(index=False)]
     elif (path := Path(source)).suffix.lower() in TYPED:
-        yield from _typed_grids(path)
+        yield from _typed_grids(path, most)
     else:
         text = read_text(path, TableError)
         for separator in "\t,;":
             reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
             try:
-                yield [[ESCAPED.sub("", cell) if cell[:1] == "'" else cell for cell in row] for row in reader]
+                yield [
+                    [ESCAPED.sub("", cell) if cell[:1] == "'" else cell for cell in row] for row in islice(reader, most)
+                ]
             except csv.Error:
                 raise TableError(f"{path}, line {reader.line_num}: a cell is too long. Is a quote left open?") from None
 
 
-def _typed_grids(path: Path) -> list[Grid]:
+def _typed_grids(path: Path, most: int | None) -> list[Grid]:
     import fastexcel
 
     try:
@@ -160,7 +168,10 @@ def _typed_grids(path: Path) -> list[Grid]:
         if path.suffix.lower() == ".json":
             return list(_grids(pl.read_json(data, infer_schema_length=None)))
         book = fastexcel.read_excel(data)
-        sheets = (book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string") for name in book.sheet_names)
+        sheets = (
+            book.load_sheet(name, header_row=None, skip_rows=0, n_rows=most, dtypes="string")
+            for name in book.sheet_names
+        )
         return [sheet.to_polars().rows() for sheet in sheets]
     except OSError as cause:
         raise TableError(f"Cannot read {path}: {cause.strerror}.") from None
@@ -215,6 +226,20 @@ def table_writer(path: Path) -> Callable[[pl.DataFrame, Path], None]:
     return writers[path.suffix.lower()]
 
 
+def check_table_output(path: Path) -> None:
+    """Refuse to replace a table that is out for someone to fill in: a review sheet, a judge's, or labelled hits."""
+    if path.suffix.lower() not in {".csv", ".tsv", ".xlsx"} or not path.exists():
+        return
+    with suppress(TableError):
+        rows = [{_cell(cell).lower() for cell in row} for grid in _grids(path, HEADER_WITHIN) for row in grid]
+        if any(row >= {"decision", "stamp"} or row >= {"pattern", "7 comments"} for row in rows):
+            raise OutputError(f"{path} is a review sheet, and may have work in it. Choose another name, or remove it.")
+        named = (row for row in rows if any(name.endswith(("sent_id", ".id", ".lemma", ".form")) for name in row))
+        has_hits = any("label" in row and "id" not in row for row in named)
+        if has_hits and (read_table(path, [], ["label"])["label"] != "").any():
+            raise OutputError(f"{path} exists, and has labelled hits. Choose another name, or remove it.")
+
+
 def write_table(table: pl.DataFrame, path: Path) -> None:
     """Write a table whole or not at all."""
     write = table_writer(path)
@@ -259,6 +284,10 @@ def _write_xlsx(table: pl.DataFrame, path: Path) -> None:
         sheet.write_row(0, 0, table.columns, book.add_format({"bold": True}))
         for number, row in enumerate(table.iter_rows(), 1):
             sheet.write_row(number, 0, row)
+        for at, dtype in enumerate(table.dtypes):
+            if isinstance(dtype, pl.Enum):  # A drop-down list that allows other spellings too.
+                choices = {"validate": "list", "source": dtype.categories.to_list(), "show_error": False}
+                sheet.data_validation(1, at, XLSX_ROWS, at, choices)
         sheet.freeze_panes(1, 0)
         sheet.autofilter(0, 0, len(table), table.width - 1)
         sheet.autofit(500)

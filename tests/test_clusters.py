@@ -213,7 +213,7 @@ def test_a_querys_fillers_are_their_head_words_set_against_the_corpus():
 
     write("c.conllu", clause("drink", "tea") * 3 + clause("drink", "milk") + clause("buy", "milk") * 4)
     found = asc.cluster("c.conllu", query='"drink" <<NP>>').set_index("collocate")
-    assert found["frequency"].to_dict() == {"tea": 3, "milk": 1} and set(found["headword"]) == {"2.lemma"}
+    assert found["frequency"].to_dict() == {"tea": 3, "milk": 1} and set(found["headword"]) == {"node 2"}
     # Tea is 3/4 of the fillers and 3/8 of the nouns.
     assert found["ppmi"].to_dict() == {"tea": 1, "milk": 0}
     with pytest.raises(asc.AscError, match="--query"):

@@ -59,3 +59,9 @@ def test_the_papers_published_output_against_its_gold(cli):
         "92",
     ]
     assert float(first["f1"]) == pytest.approx(2 * 24 / (107 + 92), abs=1e-4)
+
+
+def test_the_nearest_to_a_miss_has_another_slot_of_its_relation_rather_than_none():
+    write("found.csv", "verb,construction\nbero,nsubj V\nbero,nsubj V obl+nom+på\n")
+    misses = asc.evaluate("found.csv", write("gold.csv", "verb,construction\nbero,nsubj V obl+på\n")).misses
+    assert misses["nearest"].tolist() == ["nsubj V obl+nom+på"]

@@ -331,3 +331,14 @@ def test_a_construction_that_is_added_with_its_example_is_accepted_too():
     write("new.csv", "verb,construction,example,decision,note,id,stamp\nnap,nsubj V,Cats nap.,,,,\n")
     lexicon.apply("new.csv")
     assert [one["text"] for one in exported(lexicon, accepted=True)["nap", "nsubj V"]["examples"]] == ["Cats nap."]
+
+
+@pytest.mark.parametrize("name", ["sheet.xlsx", "sheet.csv", "judge.xlsx"])
+def test_no_other_command_writes_over_a_review_sheet(cli, name):
+    (lexicon := asc.Lexicon("own.sqlite")).build(EN.corpus)
+    asc.mine_ngrams(EN.corpus, review=name) if "judge" in name else lexicon.review(name)
+    before = Path(name).read_bytes()
+    for words in (["lexicon", "export", "own.sqlite"], ["extract", EN.corpus], ["search", EN.corpus, "[]"]):
+        assert "review sheet" in cli(*words, "-o", name).err
+        assert [cli(*words, "-o", "other.xlsx").status for _ in range(2)] == [0, 0]
+    assert Path(name).read_bytes() == before

@@ -60,3 +60,10 @@ def test_a_bad_parent_is_an_error(parent, message):
 def test_removing_a_slot_that_is_not_there_changes_nothing():
     own = load_rules(write("own.toml", 'extends = "et"\n[slots]\niobj = false\n'))
     assert own.slots == load_rules("et").slots
+
+
+def test_a_part_of_the_verbs_name_fills_no_slot():
+    write("own.toml", 'extends = "sv"\n[verbs.parts.reflexive]\nmatch = [{ deprel = "obj", form = "sig" }]\n')
+    write("c.conllu", sentence("hon//PRON/2/nsubj skyndar/skynda/VERB/0/root sig//PRON/2/obj") * 3)
+    found = asc.extract("c.conllu", rules="own.toml", min_clauses=1)
+    assert found[["verb", "construction"]].values.tolist() == [["skynda sig", "nsubj V"]]

@@ -34,6 +34,11 @@ class _Notes(logging.Handler):
         say(record.getMessage())
 
 
+def _stop(number: int, frame: object) -> None:
+    signal.signal(number, signal.SIG_IGN)  # A second one would cut the cleaning short.
+    sys.exit(128 + number)
+
+
 def main() -> None:
     """Run a command. The user's mistakes end in a message and exit status 1, with no traceback."""
     for name in ("stdin", "stdout", "stderr"):
@@ -47,7 +52,7 @@ def main() -> None:
     # Being told to stop, or losing the terminal other than under nohup, cleans up as Ctrl-C does.
     for stop in {signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)}:
         if signal.getsignal(stop) != signal.SIG_IGN:
-            signal.signal(stop, lambda number, frame: sys.exit(128 + number))
+            signal.signal(stop, _stop)
     try:
         app(prog_name="asc")
     except (AscError, OSError) as error:

@@ -116,9 +116,10 @@ def command(function: Command, sources: object = Sources, group: typer.Typer = a
         if output:
             check_output(output, inputs, folder=own["output"].annotation is FolderOutput)
             if own["output"].annotation is TableOutput:
-                from asc.tables import table_writer
+                from asc.tables import check_table_output, table_writer
 
                 table_writer(output)
+                check_table_output(output)
         try:
             function(**values)
             sys.stdout.flush()

@@ -1,7 +1,6 @@
 """The search command."""
 
 import sys
-from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -30,20 +29,11 @@ from asc.commands.options import (
     output_option,
 )
 from asc.defaults import METHOD, MIN_CLAUSES, STRATEGIES, THRESHOLD
-from asc.errors import OutputError, QueryError, TableError
+from asc.errors import QueryError
 from asc.files import check_output, read_text
 
 if TYPE_CHECKING:
     from asc.corpus.corpus import Corpus
-
-
-def _check_unmarked(output: Path) -> None:
-    """Hits that someone has labelled as seeds are work that a new search must not replace."""
-    from asc.tables import read_table
-
-    with suppress(TableError):
-        if (read_table(output, [], ["label"])["label"] != "").any():
-            raise OutputError(f"{output} exists, and has labelled hits. Choose another name, or remove it.")
 
 
 @command_on_one_source
@@ -87,7 +77,7 @@ def search(
     """Search by a Grew request, a CQP query or a construction, and rerank the hits from examples."""
     from asc.corpus.sources import looks_like_corpus
     from asc.search.searching import Search
-    from asc.tables import table_writer
+    from asc.tables import check_table_output, table_writer
 
     files = named_lists(lists)
     if query and query_file:
@@ -107,7 +97,7 @@ def search(
         check_output(output, [*files.values(), *([Path(vectors)] if vectors else [])])
         if view == "table":
             table_writer(output)
-            _check_unmarked(output)
+            check_table_output(output)
 
     text = read_text(query_file, QueryError) if query_file else query
     found = Search(

@@ -56,6 +56,8 @@ def find_clauses(words: Words, verbs: Rows, rules: dict[str, SlotRule]) -> Claus
     relations, numbers = words["relation"], {relation: number for number, relation in enumerate(rules)}
     rows = np.flatnonzero(relations.tagged(*rules))
     rows = rows.compress(clause_of[words.parent[rows]] >= 0)
+    # A word that is part of the verb's name fills no slot.
+    rows = rows.compress(~words.meets([one for part in words.rules.verbs.parts.values() for one in part.match])[rows])
     kinds = np.array([numbers.get(relation, 0) for relation in relations.values], np.intp)[relations.codes[rows]]
 
     def asking(*options: str) -> Rows:

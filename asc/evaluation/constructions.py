@@ -12,7 +12,7 @@ import polars as pl
 from asc.constructions.notation import Variant, parse, variants
 from asc.errors import TableError, suggestion
 from asc.evaluation.scores import ALL, with_scores
-from asc.progress import counted, log
+from asc.progress import counted, first_few, log
 from asc.rules.schema import UD_RELATIONS
 from asc.tables import TableSource, read_table, table_name
 
@@ -52,7 +52,8 @@ def compare(found: TableSource, gold: TableSource) -> Comparison:
             f"{suggestion(unknown[0], known)} Write a construction as: nsubj V obj obl+to"
         )
     if absent := [verb for verb in theirs if verb not in ours]:
-        log.warning("Nothing was found for %s of the gold: %s", counted(len(absent), "verb"), ", ".join(absent[:20]))
+        log.warning("Nothing was found for %s of the gold: %s", counted(len(absent), "verb"), first_few(absent, 20))
+        log.warning("For rare verbs, give the gold set to `asc extract` as --verbs.")
     counts, misses = [], []
     for verb, items in theirs.items():
         predicted = {variant: text for item in ours.get(verb, []) for variant, text in item.variants.items()}
@@ -90,6 +91,8 @@ def _nearest(item: Item, predicted: dict[Variant, str]) -> tuple[str, str, str]:
     for wanted in item.variants:
         for variant, text in (predicted or {(): ""}).items():
             missing, extra = Counter(wanted) - Counter(variant), Counter(variant) - Counter(wanted)
-            distance = (missing.total() + extra.total(), missing.total())
+            # Another slot of the same relation is nearer than none.
+            lacked, added = (Counter(slot.partition("+")[0] for slot in side.elements()) for side in (missing, extra))
+            distance = (missing.total() + extra.total() - 1.5 * (lacked & added).total(), missing.total())
             options.append((distance, text, " ".join(missing.elements()), " ".join(extra.elements())))
     return min(options)[1:]

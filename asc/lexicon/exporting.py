@@ -17,7 +17,7 @@ from asc.lexicon.reading import Item
 from asc.lexicon.storage import VERSION, lexicon
 from asc.lexicon.tei import tei
 from asc.progress import counted, log
-from asc.tables import write_table
+from asc.tables import check_table_output, write_table
 
 PROPOSED_EXAMPLES = 3
 ENDINGS = {
@@ -38,6 +38,7 @@ def export_lexicon(path: Path, output: Path, form: str | None = None, accepted: 
     if output.suffix.lower() not in ENDINGS[form]:
         raise OutputError(f"For the format {form}, end the output's name with {' or '.join(ENDINGS[form])}.")
     check_output(output, [path])
+    check_table_output(output)
     with lexicon(path) as database:
         items, builds = reading.constructions(database), reading.builds(database)
     wanted = {"accept"} if accepted or form == "gold" else {"accept", ""}

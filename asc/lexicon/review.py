@@ -78,7 +78,8 @@ def write_review(path: Path, sheet: Path, verbs: Iterable[str] = ()) -> None:
         ]:
             state = State(one["decision"], one["note"])
             rows.append(shared | cells | state._asdict() | {"id": one["id"], "stamp": state.stamp})
-    write_table(pl.DataFrame(rows, SHEET), sheet)
+    decision = pl.col("decision").replace("", None).cast(pl.Enum(["accept", "reject"]))
+    write_table(pl.DataFrame(rows, SHEET).with_columns(decision), sheet)
     log.info(
         "Wrote %s to %s. Fill in decision and note, and then run `asc lexicon apply`.",
         counted(len(items), "construction"),
@@ -122,9 +123,10 @@ def apply_review(path: Path, sheet: TableSource, conflicts: str = CONFLICTS[0]) 
         listed = "".join(f"\n  {clash}" for clash in clashes[:LISTED]) + "\n  ..." * (len(clashes) > LISTED)
         if clashes and conflicts == "stop":
             raise LexiconError(
-                f"Nothing was applied. The lexicon has newer decisions than {table_name(sheet)} "
+                f"Nothing was applied. The lexicon has newer decisions than {table_name(sheet)} started from, "
                 f"for {counted(len(clashes), 'cell')}:{listed}\n"
-                "Run again with --conflicts keep to keep those, or --conflicts overwrite to take the sheet's."
+                "Run again with --conflicts keep to keep those, or --conflicts overwrite to take the sheet's, "
+                "as when you have applied this sheet before and changed your mind since."
             )
         rows = [(change.construction_id, change.example_id, *change.state) for change in changes]
         upsert(database, "history", "construction_id example_id decision note", rows)
@@ -181,12 +183,12 @@ def _existing(database: sqlite3.Connection, row: dict[str, str], where: str) -> 
     ).fetchone()
     if not found:
         raise TableError(f"{where}the lexicon has no id '{row['id']}'. Is the sheet from another lexicon?")
-    cells = zip(found[1:], (row[name] for name in ("verb", "construction", "example")), strict=True)
-    if any(stored != typed and _letters(stored) != _letters(typed) for stored, typed in cells):
-        raise TableError(
-            f"{where}the verb, construction or example is not that of its id. To add one, leave id and stamp empty. "
-            "If you sorted, were all columns selected?"
-        )
+    for name, stored in zip(("verb", "construction", "example"), found[1:], strict=True):
+        if stored != row[name] and _letters(stored) != _letters(row[name]):
+            raise TableError(
+                f"{where}the {name} is not that of its id, which is '{stored}'. To add another, leave id and stamp "
+                "empty. If you sorted, were all columns selected?"
+            )
     return found[0], row["id"].lower()
 
 

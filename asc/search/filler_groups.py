@@ -37,7 +37,7 @@ class _Count:
             rows = head_words(words, matches.first[slot], matches.last[slot])
             rows = rows[rows != NO_WORD]
             tables.append(
-                tallied(collocate=lemmas[rows], upos=upos[rows]).with_columns(headword=pl.lit(f"{slot}.lemma"))
+                tallied(collocate=lemmas[rows], upos=upos[rows]).with_columns(headword=pl.lit(f"node {slot}"))
             )
         return _Counts(pl.concat(tables), tallied(lemma=lemmas, upos=upos))
 

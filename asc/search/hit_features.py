@@ -80,7 +80,7 @@ class Feature:
             .group_by("at")
             .agg(pl.col("text").sort().str.join(" "))
         )
-        return pl.repeat("none", len(hits), eager=True).scatter(joined["at"], joined["text"])
+        return pl.repeat("(none)", len(hits), eager=True).scatter(joined["at"], joined["text"])
 
     @cached_property
     def centre(self) -> Matrix:

@@ -70,8 +70,8 @@ def _remember(store: Store, table: pl.DataFrame, merged: dict[str, pl.DataFrame]
 
 
 def _embedded(model: str, words: pl.Series) -> pl.DataFrame:
-    log.info("Embedding %s with %s. They are kept for later runs.", counted(len(words), "new word"), model)
     encoder, batches = _load(model), []
+    log.info("Embedding %s with %s. They are kept for later runs.", counted(len(words), "new word"), model)
     words = words.gather(words.str.len_bytes().arg_sort())  # Words of one length need no padding.
     with progress("Embedding words") as advance:
         for start in range(0, len(words), BATCH):

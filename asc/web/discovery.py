@@ -59,7 +59,7 @@ def collocates() -> str:
 @routes.get("/fillers")
 def fillers() -> str:
     bench, text, slot = workbench(), request.args.get("q", ""), request.args.get("slot", "")
-    shown = _mapped(f"{slot}.lemma", lambda: count_fillers(bench.corpus, parse_query(text, bench.lists), [slot])[0])
+    shown = _mapped(f"node {slot}", lambda: count_fillers(bench.corpus, parse_query(text, bench.lists), [slot])[0])
     return render_template("fillers.html", text=text, slot=slot, **shown)
 
 
