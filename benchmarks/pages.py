@@ -47,7 +47,7 @@ def _browse(home, verb, objects, times):
         while until not in text:
             if "data-waiting" not in text:
                 raise SystemExit(f"{name} failed:\n{text.partition('<main')[2]}")
-            time.sleep(0.02)
+            time.sleep(0.05)
             text = fetch(back or path)
         times[name] = time.perf_counter() - start
         return text
@@ -64,7 +64,8 @@ def _browse(home, verb, objects, times):
     view("A search with no hit", "/search?" + urlencode({"q": objects.replace("upos=VERB", "lemma=qqq")}), "No hits")
     query = objects.replace("upos=VERB", f'lemma="{verb}"')
     text = view("The first page of hits", own := "/search?" + urlencode({"q": query}), "<mark>")
-    total = re.search(r"<b>([\d,]+) hit", view("Then their count", own, " hits</b>"))[1]
+    total = re.search(r"<b>([\d,]+) hit", view("That and the count of all", own, " hits</b>"))[1]
+    times["That and the count of all"] += times["The first page of hits"]
     for at, name in enumerate(("The first mark", "A further mark")):
         hit = {name: field(text, name, at) for name in ("sent_id", "words", "sentence")}
         view(name, "/search/mark", "Ranked by", hit | {"q": query, "label": "true"}, own)

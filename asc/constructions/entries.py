@@ -49,14 +49,17 @@ class _Counts(NamedTuple):
     slots: pl.DataFrame
 
 
-def gather_entries(corpus: Corpus, threshold: float) -> Entries:
-    """Return the entries, which an index keeps."""
+def gather_entries(corpus: Corpus, threshold: float, verb: str | None = None) -> Entries:
+    """Return the entries, which an index keeps. In a text, a `verb` that is named is the only one to get examples."""
     check_threshold(threshold)
-    return corpus.cached("entries", Entries, partial(_gather, corpus, threshold), threshold)
+    verb = None if corpus.is_indexed else verb
+    return corpus.cached("entries", Entries, partial(_gather, corpus, threshold, verb), threshold)
 
 
-def _gather(corpus: Corpus, threshold: float) -> Entries:
+def _gather(corpus: Corpus, threshold: float, only: str | None) -> Entries:
     analysis = Analysis(corpus)
+    if only:
+        chosen_frames(corpus, analysis.lexemes, [only], 0)  # A verb that is absent is not worth further passes.
     adjuncts = all_adjuncts(analysis)[1]
     table, behind = extract_refined(analysis.lexemes, chosen_frames(corpus, analysis.lexemes, (), 0), threshold)
     behind = behind.cast({"verb": pl.String})
@@ -72,6 +75,8 @@ def _gather(corpus: Corpus, threshold: float) -> Entries:
         log_dice=log_dice(COUNT, COUNT.sum().over(*KEY, "slot"), pl.col("total")).round(2)
     )
     fillers = typical(fillers.drop("total"), [*KEY, "slot"])
+    behind = behind.filter(verb=only) if only else behind
+    resolver = Resolver.of(analysis, behind.select(pl.col("verb").cast(pl.Categorical)))
     step = _Offer(resolver, behind, fillers.filter(construction="").select("verb", "slot", "lemma"), Chooser.of(corpus))
     named = [construction_label(text, verb, labels) for verb, text in table.select(KEY).rows()]
     return Entries(

@@ -36,7 +36,8 @@ def profile(
     wordnet: Path | None = None,
 ) -> pl.DataFrame:
     """Return the sections construction, example, filler, case, adjunct and expression."""
-    entries, (name,) = gather_entries(corpus, threshold), verb_names([verb], corpus.rules)
+    (name,) = verb_names([verb], corpus.rules)
+    entries = gather_entries(corpus, threshold, name)
     every = entries.constructions
     bases = every.filter(pl.col("expression_of") != "").select("clauses", verb="expression_of")
     choose_verbs(corpus, pl.concat([every.select("clauses", "verb"), bases]).unique("verb"), [name], 0)
