@@ -2,16 +2,16 @@
 
     python benchmarks/extract.py FOLDER --rules et --treesearch PYTHON
 
-PYTHON is a Python 3.12 or later that has treesearch-ud. conllu and Udapi are slow, so they read the first
-file only, and their times are scaled up by size.
+PYTHON is a Python 3.12 or later that has treesearch-ud. The processes take turns in each round, since a machine's speed
+drifts. conllu and Udapi are slow, so they read the first file once, and their times are scaled up by size.
 """
 
 import argparse
 import gzip
 import shutil
+import statistics
 import sys
 import tempfile
-from functools import partial
 from pathlib import Path
 
 from timing import ASC, header, row, timed
@@ -24,64 +24,62 @@ parser.add_argument("--rules", default="universal")
 parser.add_argument("--treesearch", required=True, metavar="PYTHON")
 parser.add_argument("--verb", default="viima")
 parser.add_argument("--larger", type=Path, metavar="FOLDER", help="a larger corpus, to show how the times grow")
-parser.add_argument("--runs", type=int, default=3)
+parser.add_argument("--rounds", type=int, default=5)
 args = parser.parse_args()
 files = sorted(args.folder.glob("*.conllu"))
-peer = timed([args.treesearch, PEERS, "treesearch", *files], args.runs)
 
 
-def report(name, timing, scale=1):
-    seconds = timing.seconds * scale
-    row(name, f"{seconds:.2f}", f"{timing.megabytes:.0f}", f"{peer.seconds / seconds:.2f}")
+def asc(*words):
+    return [*ASC, *words, "--rules", args.rules]
 
 
-def asc(name, *words, runs=args.runs, **options):
-    report(name, timed([*ASC, *words, "--rules", args.rules], runs, **options))
+def size(paths):
+    return sum(path.stat().st_size for path in paths if path.is_file())
 
 
-def size(folder):
-    return sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())
+def with_index(folder, index):
+    return {
+        "`asc extract`": asc("extract", folder),
+        "`asc index`": asc("index", folder, "-o", index),
+        "`asc extract` from that new index": asc("extract", index),
+    }
 
 
-def forget(index):
-    for cache in index.glob("*/cache"):
-        shutil.rmtree(cache)
+def report(name, timings, scale=1):
+    seconds = statistics.median(timing.seconds for timing in timings) * scale
+    row(name, f"{seconds:.2f}", f"{max(timing.megabytes for timing in timings):,.0f}", f"{peer / seconds:.2f}")
 
-
-header("Process", "Seconds", "Peak MB", "Speed, treesearch-ud = 1")
-report("treesearch-ud, counting triples", peer)
-total = timed([args.treesearch, PEERS, "treesearch", files[0]]).output
-for name in ("conllu", "udapi"):
-    timing = timed([sys.executable, PEERS, name, files[0]])
-    if timing.output != total:
-        sys.exit(f"{name} counts {timing.output} triples in {files[0]}, and treesearch-ud {total}")
-    report(f"{name}, counting triples (scaled)", timing, sum(f.stat().st_size for f in files) / files[0].stat().st_size)
 
 with tempfile.TemporaryDirectory() as scratch:
-    plain, packed = Path(scratch, "all.conllu"), Path(scratch, "all.conllu.gz")
-    for joined in (plain.open("wb"), gzip.open(packed, "wb", compresslevel=1)):  # noqa: SIM115
+    index, plain, packed = (Path(scratch, name) for name in ("corpus.asc", "all.conllu", "all.conllu.gz"))
+    commands = {
+        "treesearch-ud": [args.treesearch, PEERS, "treesearch", *files],
+        "`asc extract --method bigram`": asc("extract", args.folder, "--method", "bigram"),
+        **with_index(args.folder, index),
+        "The same again, from its cache": asc("extract", index),
+        "One verb, from its cache": asc("extract", index, "--verb", args.verb),
+    }
+    rounds = [{name: timed(command) for name, command in commands.items()} for _ in range(args.rounds)]
+    peers = [one["treesearch-ud"].seconds for one in rounds]
+    peer, share = statistics.median(peers), size(index.rglob("*")) / size(files)
+    header("Process", "Seconds", "Peak MB", "Speed, treesearch-ud = 1")
+    for name in commands:
+        report(name, [one[name] for one in rounds])
+
+    total = timed([args.treesearch, PEERS, "treesearch", files[0]]).output
+    for name in ("conllu", "udapi"):
+        timing = timed([sys.executable, PEERS, name, files[0]])
+        if timing.output != total:
+            sys.exit(f"{name} counts {timing.output} triples in {files[0]}, and treesearch-ud {total}")
+        report(f"{name}, scaled", [timing], size(files) / size(files[:1]))
+
+    for name, joined in {plain: plain.open("wb"), packed: gzip.open(packed, "wb", compresslevel=1)}.items():  # noqa: SIM115
         with joined:
             for path in files:
                 with path.open("rb") as file:
                     shutil.copyfileobj(file, joined)
-    for method in ("bigram", "refined"):
-        for name, corpus in ((f"{len(files)} files", args.folder), ("one file", plain), ("one gzipped file", packed)):
-            asc(f"`asc extract --method {method}`, {name}", "extract", corpus, "--method", method)
-    plain.unlink()
-
-    sizes = {}
-    for label, folder in {"": args.folder, ", larger corpus": args.larger}.items():
-        if folder:
-            index, runs = Path(scratch, "corpus.asc"), 1 if label else args.runs
-            asc(f"`asc index`{label}", "index", folder, "-o", index, runs=runs)
-            sizes[label] = size(index) / size(folder)
-            asc(f"`asc extract`, new index{label}", "extract", index, runs=runs, before=partial(forget, index))
-            asc(f"`asc extract`, again{label}", "extract", index)
-            asc(f"`asc extract --verb`, again{label}", "extract", index, "--verb", args.verb)
-    if args.larger:
-        asc("`asc extract`, text, larger corpus", "extract", args.larger, runs=1)
-print("\nIndex size as a share of the text:", ", ".join(f"{share:.1%}" for share in sizes.values()))
-
-header("Process", "Seconds")
-for words in (["--help"], ["demo"]):
-    row(f"`asc {words[0]}`", f"{timed([*ASC, *words], 5).seconds:.2f}")
+        for method in ("bigram", "refined"):
+            report(f"`asc extract {name.name} --method {method}`", [timed(asc("extract", name, "--method", method))])
+    for name, command in with_index(args.larger, index).items() if args.larger else ():
+        report(f"{name}, larger corpus", [timed(command)])
+print(f"\ntreesearch-ud took {min(peers):.1f} to {max(peers):.1f} s. The index has {share:.1%} of the text's size.")

@@ -23,11 +23,10 @@ class Timing(NamedTuple):
     output: str
 
 
-def timed(command, runs=1, before=lambda: None):
+def timed(command, runs=1):
     """Return the median wall time and the highest peak memory over the runs, and what the last one printed."""
     seconds, peaks = [], []
     for _ in range(runs):
-        before()
         with tempfile.TemporaryFile() as out:
             words = [sys.executable, "-S", "-c", STOPWATCH, *map(str, command)]
             done = subprocess.run(words, stdout=out, stderr=subprocess.PIPE, text=True)

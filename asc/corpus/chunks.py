@@ -235,7 +235,8 @@ def _newdocs(data: bytes) -> Iterator[int]:
     octets = np.frombuffer(data, np.uint8)
     for start in reversed(range(0, len(data), SLICE)):
         own = octets[start : start + SLICE + 5]
-        for at in np.flatnonzero((own[2:-3] == ord("w")) & (own[5:] == ord("c")))[::-1].tolist():
+        places = np.flatnonzero(own[2:-3] == ord("w"))
+        for at in places[own[places + 5] == ord("c")][::-1].tolist():
             if data.startswith(b"newdoc", start + at):
                 yield start + at
 

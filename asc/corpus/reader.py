@@ -145,8 +145,8 @@ class TextShard(Shard):
 
 
 def _numbers(texts: pl.Series) -> Rows:
-    """Return each text as a whole number, or -1 where it is none."""
-    return texts.cast(pl.UInt32, strict=False).cast(pl.Int64).fill_null(-1).to_numpy(writable=True)
+    """Return each text as a whole number, or a negative one where it is none."""
+    return texts.cast(pl.Int32, strict=False).fill_null(-1).to_numpy().astype(np.intp)
 
 
 def _classify(cells: pl.DataFrame) -> tuple[NDArray[np.int8], Rows]:
@@ -195,10 +195,10 @@ def _sentence_bounds(kinds: NDArray[np.int8], numbers: Rows, word_rows: Rows) ->
 def _in_cycle(parents: Rows) -> Mask:
     """Return the words from which no path leads to a root, by doubling the steps taken towards it."""
     ancestors = np.append(parents, -1)
-    rows = np.flatnonzero(ancestors >= 0)
     for _ in range(MAX_WORDS.bit_length()):
-        ancestors[rows] = above = ancestors[ancestors[rows]]
-        rows = rows[above >= 0]
+        if ancestors.max() < 0:
+            break
+        ancestors = ancestors.take(ancestors)
     return ancestors[:-1] >= 0
 
 
