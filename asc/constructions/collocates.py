@@ -34,6 +34,7 @@ from asc.tables import TableSource, table_name
 
 BACKGROUND = 2000
 FEW = 10
+SCREEN_LETTERS = 140
 WORD = ("lemma", "upos")
 
 
@@ -113,7 +114,7 @@ def collocate_map(
     typical = every.filter(pl.col("ppmi") >= MIN_PPMI, pl.col("frequency") >= default_limits(counts.words)[0])
     table, points = _clustered(corpus, typical if len(typical) >= FEW else every, counts, settings)
     table = _in_order(table)
-    return table, maps.arranged(table, points[table["word"].to_numpy()])
+    return table, maps.arranged(table, points[table["word"].to_numpy()], SCREEN_LETTERS)
 
 
 def cluster_pairs(

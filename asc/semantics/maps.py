@@ -47,15 +47,18 @@ class Map(NamedTuple):
     title: str
 
 
-def arranged(table: pl.DataFrame, points: Matrix) -> Map:
-    """Place one headword's rows (headword, collocate, cluster, exemplar, name, frequency), given a point for each."""
+def arranged(table: pl.DataFrame, points: Matrix, line_letters: int = 200) -> Map:
+    """Place one headword's rows (headword, collocate, cluster, exemplar, name, frequency), given a point for each.
+
+    A line of the map has room for so many letters.
+    """
     title, leading = table["headword"][0], pl.col("collocate") == pl.col("exemplar")
     shown = table.with_row_index().with_columns(leading=leading)
     if len(table) > MAX_WORDS:
         shown = shown.sort("leading", "frequency", descending=True, maintain_order=True)[:MAX_WORDS].sort("index")
         title += f" ({MAX_WORDS} of {len(table):,} collocates)"
     letters, cells = min(max(map(len, shown["collocate"])), MAX_LETTERS), CELLS_PER_WORD * len(shown)
-    columns = max(round((1.3 * cells * LINE / _width(letters)) ** 0.5), 2)
+    columns = max(min(round((1.3 * cells * LINE / _width(letters)) ** 0.5), line_letters // (letters + 4)), 2)
     lines = max(-(-cells // columns), 4)
     places = layout(points[shown["index"].to_numpy()], shown["cluster"], columns, lines)
     word = pl.col("collocate")
