@@ -58,7 +58,7 @@ def test_a_word_is_found_despite_case_tag_spaces_and_decomposed_accents():
         (b"3 2\ntea 1 0\n", "cut off after 1 of 3"),
         (b"1 2\ntea nan 0\n", "no number"),
         (b"2 2\ntea \0\0\x80?\0\0\0\0\nb \0", "cut off"),
-        (gzip.compress(b"1 2\ntea 1 0\n")[:-9], "Cannot read"),
+        (gzip.compress(b"1 2\ntea 1 0\n", mtime=0)[:-9], "Cannot read"),
     ],
 )
 def test_a_faulty_file_is_refused_with_the_cause(content, message):
