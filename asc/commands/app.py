@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from asc.commands.options import (
     FolderOutput,
@@ -25,7 +26,14 @@ from asc.errors import AscError
 from asc.files import check_output
 from asc.progress import silence
 
+
+class _Alphabetical(TyperGroup):
+    def list_commands(self, ctx: Any) -> list[str]:
+        return sorted(super().list_commands(ctx))
+
+
 app = typer.Typer(
+    cls=_Alphabetical,
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
@@ -68,7 +76,7 @@ def _show_version(asked: bool) -> None:
 def _root(
     version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
 ) -> None:
-    """Find grammatical constructions in Universal Dependencies corpora. Start with: asc demo"""
+    """Find grammatical constructions in Universal Dependencies corpora. Start with `asc demo` or `asc serve`."""
 
 
 def _allow_interrupts() -> None:
@@ -134,7 +142,7 @@ def command(function: Command, sources: object = Sources, group: typer.Typer = a
     parameters += shared.values()
     run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
-    group.command(function.__name__.removesuffix("_"))(run)
+    group.command(function.__name__.removesuffix("_"), short_help=function.__doc__)(run)
     return function
 
 
