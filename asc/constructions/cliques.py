@@ -52,6 +52,8 @@ def all_cliques(slots: pl.DataFrame, pairs: pl.DataFrame) -> pl.DataFrame:
     level, tables, count = nodes.select(pl.int_range(pl.len(), dtype=pl.UInt32).alias("0")), [], 0
     for size in range(1, MAX_SLOTS + 1):
         tables.append(level.with_row_index("clique", count).unpivot(index="clique"))
+        if size == MAX_SLOTS:
+            break
         count, (*others, last) = count + len(level), level.columns
         level = level.join(edges, left_on=last, right_on="low")
         for other in others:

@@ -13,7 +13,7 @@ import numpy as np
 import polars as pl
 
 from asc.constructions.clauses import find_clauses, verb_rows
-from asc.corpus.column import Column, Rows, combinations
+from asc.corpus.column import Column, Rows, tallied
 from asc.corpus.corpus import Corpus
 from asc.corpus.words import ROOT, Words
 from asc.errors import AscError, TableError, suggestion
@@ -37,12 +37,6 @@ class Counts(NamedTuple):
         return int(self.lemmas["frequency"].sum())
 
 
-def tallied(**columns: Column) -> pl.DataFrame:
-    """Return each combination of these columns' texts with its `frequency`."""
-    places, table = combinations(**columns)
-    return table.with_columns(frequency=np.bincount(places, minlength=len(table)).astype(np.int64))
-
-
 @dataclass(frozen=True)
 class _Count:
     relations: tuple[str, ...]
@@ -51,20 +45,22 @@ class _Count:
         lemmas, upos = words["lower_lemma"], words["upos"]
 
         def pairs(heads: Column, rows: Rows) -> pl.DataFrame:
-            return tallied(headword=heads, collocate=lemmas[rows], head_upos=upos[words.parent[rows]], upos=upos[rows])
+            return tallied(
+                "frequency", headword=heads, collocate=lemmas[rows], head_upos=upos[words.parent[rows]], upos=upos[rows]
+            )
 
         slots = [one for one in self.relations if "+" in one or one in words.rules.slots]
         plain = tuple(one for one in self.relations if one not in slots)
         rows = np.flatnonzero(words["deprel"].retagged(lambda tag: _covering(tag, plain)).tagged(*plain))
         rows = rows[words.parent[rows] != ROOT]
-        found, seen = [pairs(lemmas[words.parent[rows]], rows)], [tallied(relation=words["deprel"])]
+        found, seen = [pairs(lemmas[words.parent[rows]], rows)], [tallied("frequency", relation=words["deprel"])]
         if slots:
             clauses = find_clauses(words, verb_rows(words), words.rules.slots)
             chosen = clauses.slots.filter(pl.col("slot").is_in(slots) | pl.col("relation").is_in(slots))
             at = clauses.slot.tagged(*chosen["slot"])
             found.append(pairs(clauses.verb[clauses.clause[at]], clauses.dependents[at]))
-            seen.append(tallied(relation=clauses.slot))
-        return Counts(pl.concat(found), tallied(lemma=lemmas, upos=upos), pl.concat(seen))
+            seen.append(tallied("frequency", relation=clauses.slot))
+        return Counts(pl.concat(found), tallied("frequency", lemma=lemmas, upos=upos), pl.concat(seen))
 
 
 def _covering(deprel: str, relations: Sequence[str]) -> str:

@@ -126,6 +126,12 @@ def combinations(**columns: Column) -> tuple[Rows, pl.DataFrame]:
     )
 
 
+def tallied(total: str, /, **columns: Column) -> pl.DataFrame:
+    """Return the combinations that occur in these columns, with how often each does in the column `total`."""
+    places, table = combinations(**columns)
+    return table.with_columns(pl.Series(total, np.bincount(places, minlength=len(table)), dtype=pl.Int64))
+
+
 def mixed(*parts: NDArray[np.integer] | int) -> Hashes:
     """Return a hash of each row of these numbers (SplitMix64), which is the same in every version of any library."""
     mix = np.zeros(1, np.uint64)

@@ -7,7 +7,7 @@ from asc.corpus.corpus import Corpus
 from asc.errors import LexiconError
 from asc.files import check_output, clean
 from asc.lexicon.named import Named, named_entry
-from asc.lexicon.storage import check_target, has_content, lexicon, stable_id, upsert
+from asc.lexicon.storage import check_target, has_content, lexicon, named_id, record_decisions
 from asc.lexicon.writing import Writer
 from asc.progress import counted, log
 from asc.tables import TableSource
@@ -20,14 +20,14 @@ def check_name(path: Path, named: Named, replace: bool) -> str:
     if has_content(path):
         with lexicon(path) as database:
             _merged(database, named, replace)
-    return stable_id("n", clean(named.name).casefold())
+    return named_id(clean(named.name))
 
 
 def _merged(database: sqlite3.Connection, named: Named, replace: bool) -> tuple[Named, bool]:
     """Return the construction as it is to be stored, with its old definition if it has none, and if it is new."""
     name = clean(named.name)
     query = "SELECT query, definition FROM constructions WHERE id = ?"
-    old = database.execute(query, [stable_id("n", name.casefold())]).fetchone()
+    old = database.execute(query, [named_id(name)]).fetchone()
     named = named._replace(name=name, definition=clean(named.definition) or (old["definition"] if old else ""))
     if old and not replace and tuple(old) != (named.stored(), named.definition):
         raise LexiconError(
@@ -64,5 +64,5 @@ def add_named(corpus: Corpus, path: Path, named: Named, seeds: "TableSource | No
             for key, decision in wanted.items()
             if decided.get(key, ("",))[0] != decision
         ]
-        upsert(database, "history", "construction_id example_id decision note", rows)
+        record_decisions(database, rows)
     log.info("Stored '%s' in %s, with %s.", name, path, counted(entry.hits, "hit"))

@@ -8,7 +8,7 @@ import polars as pl
 
 from asc.errors import LexiconError
 from asc.files import clean
-from asc.lexicon.storage import lexicon, upsert
+from asc.lexicon.storage import lexicon, record_decisions, upsert
 
 DECISIONS = ("accept", "reject", "")
 MAX_NOTE = 5000
@@ -57,7 +57,7 @@ def edit(path: Path, item: str, field: str, value: str, expected: str | None = N
             value = value if old in value else old if value in old else f"{old} / {value}"
         if old != value:
             state[field] = value
-            upsert(database, "history", "construction_id example_id decision note", [(*row, *state.values())])
+            record_decisions(database, [(*row, *state.values())])
     return old, value
 
 

@@ -18,7 +18,7 @@ from asc.constructions.readers_labels import construction_label
 from asc.errors import AscError, LexiconError, OutputError, TableError, suggestion
 from asc.files import check_output, clean
 from asc.lexicon import reading
-from asc.lexicon.storage import canonical, lexicon, stable_id, upsert
+from asc.lexicon.storage import canonical, lexicon, named_id, record_decisions, stable_id, upsert
 from asc.lexicon.writing import verb_construction
 from asc.progress import counted, log
 from asc.rules.schema import UD_RELATIONS
@@ -129,7 +129,7 @@ def apply_review(path: Path, sheet: TableSource, conflicts: str = CONFLICTS[0]) 
                 "as when you have applied this sheet before and changed your mind since."
             )
         rows = [(change.construction_id, change.example_id, *change.state) for change in changes]
-        upsert(database, "history", "construction_id example_id decision note", rows)
+        record_decisions(database, rows)
     if clashes:
         log.warning("%s the lexicon's newer decisions:%s", "Kept" if conflicts == "keep" else "Overwrote", listed)
     log.info("Applied %s to %s.", counted(len(changes), "change"), path)
@@ -207,7 +207,7 @@ def _letters(text: str) -> list[str]:
 
 def _added(database: sqlite3.Connection, row: dict[str, str], where: str) -> tuple[str, str]:
     """Return the construction and item that a row with no id names, and make them if they are new."""
-    verb, owner = row["verb"].lower(), stable_id("n", row["construction"].casefold())
+    verb, owner = row["verb"].lower(), named_id(row["construction"])
     if verb and row["construction"]:
         choices = parse(row["construction"], where)
         check_relations(choices, UD_RELATIONS, where)

@@ -21,6 +21,11 @@ def stable_id(kind: str, *parts: str) -> str:
     return f"{kind}-{hashlib.sha256(chr(0).join(parts).encode()).hexdigest()[:14]}"
 
 
+def named_id(name: str) -> str:
+    """Return the id of a named construction, which is the same in whichever case the name is typed."""
+    return stable_id("n", name.casefold())
+
+
 def canonical(choices: Choices) -> str:
     """Return a construction's slots in one order, whichever they were written in."""
     return " ".join(sorted("/".join(sorted(choice)) for choice in choices))
@@ -35,6 +40,11 @@ def upsert(
     database.executemany(
         f"INSERT INTO {table} ({', '.join(names)}) VALUES ({', '.join('?' * len(names))}) ON CONFLICT DO {action}", rows
     )
+
+
+def record_decisions(database: sqlite3.Connection, rows: Iterable[Sequence[str | None]]) -> None:
+    """Add to the history. A row is a construction's id, an example's id or None, a decision and a note."""
+    upsert(database, "history", "construction_id example_id decision note", rows)
 
 
 @contextmanager

@@ -13,7 +13,7 @@ from asc.constructions.notation import VERB, parse
 from asc.corpus.corpus import Corpus
 from asc.errors import LexiconError
 from asc.lexicon.named import NamedEntry
-from asc.lexicon.storage import canonical, stable_id, upsert
+from asc.lexicon.storage import canonical, named_id, stable_id, upsert
 
 
 def provenance(corpus: Corpus) -> dict[str, Any]:
@@ -94,7 +94,7 @@ class Writer:
 
     def named(self, entry: NamedEntry) -> str:
         named = entry.named
-        own = self.ids["", named.name] = stable_id("n", named.name.casefold())
+        own = self.ids["", named.name] = named_id(named.name)
         upsert(
             self.database,
             "constructions",

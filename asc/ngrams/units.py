@@ -11,7 +11,7 @@ import numpy as np
 import polars as pl
 
 from asc.caching import cached_property
-from asc.corpus.column import Column, Rows, combinations
+from asc.corpus.column import Column, Rows, tallied
 from asc.corpus.corpus import Corpus
 from asc.corpus.phrases import find_phrases, is_punctuation
 from asc.corpus.words import Words
@@ -30,20 +30,15 @@ class _Counts(NamedTuple):
     relations: pl.DataFrame
 
 
-def _tabulated(**columns: Column) -> pl.DataFrame:
-    places, table = combinations(**columns)
-    return table.with_columns(count=np.bincount(places, minlength=len(table)))
-
-
 def _count(words: Words) -> _Counts:
     phrases = find_phrases(words)
     labels = Column(phrases.label, pl.Series(phrases.labels, dtype=pl.String))
     single = phrases.end - phrases.start == 1
     return _Counts(
-        _tabulated(word=words["lower_form"], pos=words["upos"]),
-        _tabulated(phrase=labels),
-        _tabulated(pos=words["upos"][phrases.start[single]], phrase=labels[single]),
-        _tabulated(relation=words["relation"][~is_punctuation(words)]),
+        tallied("count", word=words["lower_form"], pos=words["upos"]),
+        tallied("count", phrase=labels),
+        tallied("count", pos=words["upos"][phrases.start[single]], phrase=labels[single]),
+        tallied("count", relation=words["relation"][~is_punctuation(words)]),
     )
 
 

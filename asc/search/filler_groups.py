@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 import polars as pl
 
 from asc.constructions import collocates
-from asc.constructions.pairs import Counts, meaningful, tallied
+from asc.constructions.pairs import Counts, meaningful
+from asc.corpus.column import tallied
 from asc.corpus.corpus import Corpus
 from asc.corpus.merging import sum_tables
 from asc.corpus.words import Words
@@ -37,9 +38,11 @@ class _Count:
             rows = head_words(words, matches.first[slot], matches.last[slot])
             rows = rows[rows != NO_WORD]
             tables.append(
-                tallied(collocate=lemmas[rows], upos=upos[rows]).with_columns(headword=pl.lit(f"node {slot}"))
+                tallied("frequency", collocate=lemmas[rows], upos=upos[rows]).with_columns(
+                    headword=pl.lit(f"node {slot}")
+                )
             )
-        return _Counts(pl.concat(tables), tallied(lemma=lemmas, upos=upos))
+        return _Counts(pl.concat(tables), tallied("frequency", lemma=lemmas, upos=upos))
 
 
 def count_fillers(corpus: Corpus, query: Query, slots: Sequence[str] = ()) -> tuple[Counts, list[str]]:

@@ -18,12 +18,9 @@ PATIENCE = 1.0
 
 
 class Page(NamedTuple):
-    """`first` is the number of its first row, from 1."""
-
     rows: list[dict[str, Any]]
     number: int
     last: int
-    first: int
 
 
 def asked_page() -> int:
@@ -33,7 +30,7 @@ def asked_page() -> int:
 def paged(table: pl.DataFrame, size: int) -> Page:
     last = max(-(-len(table) // size), 1)
     start = (min(asked_page(), last) - 1) * size
-    return Page(table.slice(start, size).to_dicts(), start // size + 1, last, start + 1)
+    return Page(table.slice(start, size).to_dicts(), start // size + 1, last)
 
 
 def here(**changes: object) -> str:
