@@ -16,7 +16,7 @@ def test_the_bundled_rules_load():
     [
         (["et_edt-ud-dev.conllu", "et_ewt-ud-test.conllu.gz"], "et"),
         (["de_gsd.conllu.gz"], "de"),
-        (["fi_tdt-ud-dev.conllu"], "universal"),
+        (["cy_ccg-ud-dev.conllu"], "universal"),
         (["et_edt-ud-dev.conllu", "en_ewt-ud-dev.conllu"], "universal"),
         (["essays.conllu"], "universal"),
         (["tasak.vert.gz"], "et-estnltk"),
@@ -52,7 +52,7 @@ def test_a_mistake_names_its_file_and_key(text, message):
         load_rules(write("my.toml", f'extends = "et"\n{text}\n'))
 
 
-@pytest.mark.parametrize(("parent", "message"), [("my.toml", "circle"), ("estonian", "one of: cs, de")])
+@pytest.mark.parametrize(("parent", "message"), [("my.toml", "circle"), ("estonian", "one of: ar, bg")])
 def test_a_bad_parent_is_an_error(parent, message):
     with pytest.raises(asc.AscError, match=f"key 'extends'.*{message}"):
         load_rules(write("my.toml", f'extends = "{parent}"'))

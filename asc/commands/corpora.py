@@ -82,6 +82,6 @@ def rules(
     loaded = [load_rules(one) for one in bundled_rules()]
     rows = []
     for one in loaded:
-        ancestors = [path.stem for path in one.files[1:] if path in bundled_rules().values()]
+        ancestors = [path.stem for path in one.files[1:] if path.parent.name != "weights"]
         rows.append((one.name, " > ".join(ancestors), one.description))
     show(pl.DataFrame(rows, ["name", "extends", "description"], orient="row"))

@@ -1,7 +1,8 @@
 """The words that head clauses, and the names that they go by.
 
 In "She gave it up" the predicate is `give up`: a lemma in lower case, with the particles and reflexives that make it a
-verb of its own. The rules say which words are predicates, and need not keep to the tag VERB.
+verb of its own. The rules say which words are predicates, and need not keep to the tag VERB. They also respell the
+name as the language's dictionaries do, whether it was found in the corpus or typed by a user.
 """
 
 from string import Formatter
@@ -10,8 +11,8 @@ import numpy as np
 import polars as pl
 
 from asc.corpus.column import VALUE, Column, Rows, combinations
-from asc.corpus.words import Words
-from asc.rules.schema import VerbPart
+from asc.corpus.words import Words, respelt
+from asc.rules.schema import Rules, VerbPart
 
 LOWER = VALUE.str.to_lowercase()
 
@@ -33,7 +34,12 @@ def predicate_names(words: Words, predicates: Rows) -> Column:
     names = words.at("lemma", predicates).map(LOWER)
     for part in words.rules.verbs.parts.values():
         names = _with_part(words, predicates, names, part)
-    return names.compact()
+    return names.map(as_headword(VALUE, words.rules)).compact()
+
+
+def as_headword(name: pl.Expr, rules: Rules) -> pl.Expr:
+    """Return names as a dictionary spells them: "sentirsi" for "sentire si". A headword stays as it is."""
+    return respelt(name, rules.verbs.spellings)
 
 
 def _with_part(words: Words, predicates: Rows, names: Column, part: VerbPart) -> Column:

@@ -1,12 +1,13 @@
 """Which verbs a result covers: those asked for by name, or all that are frequent enough."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from contextlib import closing
 
 import polars as pl
 
-from asc.constructions.predicates import predicate_rows
+from asc.constructions.predicates import as_headword, predicate_rows
 from asc.corpus.column import VALUE
 from asc.corpus.corpus import Corpus
 from asc.corpus.formats.fitness import tag_advice
@@ -24,14 +25,20 @@ ENOUGH_WORDS = 100_000
 def verb_names(typed: Iterable[str], rules: Rules) -> list[str]:
     """Return verbs as a user typed them, spelt as results spell them."""
     names = pl.DataFrame({"value": [clean(name).lower() for name in typed]}, {"value": pl.String})
-    return names.select(without_marks(VALUE, rules).unique(maintain_order=True)).to_series().to_list()
+    headwords = as_headword(without_marks(VALUE, rules), rules)
+    return names.select(headwords.unique(maintain_order=True)).to_series().to_list()
 
 
 def as_known(names: Iterable[str], known: Iterable[str]) -> list[str]:
     """Return each name as the known one that has its words: "kinni pidama" is "pidama kinni", if only that is known."""
     known = set(known)
-    by_words = {tuple(sorted(name.split())): name for name in sorted(known) if " " in name}
-    return [name if name in known else by_words.get(tuple(sorted(name.split())), name) for name in names]
+    by_words = {_words_of(name): name for name in sorted(known) if " " in name}
+    return [name if name in known else by_words.get(_words_of(name), name) for name in names]
+
+
+def _words_of(name: str) -> tuple[str, ...]:
+    """Word lists also write "bát se" as "bát_se", "bát-se" or "bát (se)"."""
+    return tuple(sorted(re.findall(r"[^\s_,()-]+", name)))
 
 
 def choose_verbs(corpus: Corpus, counts: pl.DataFrame, asked: Iterable[str], min_clauses: int) -> pl.Series:

@@ -87,7 +87,13 @@ def _adpositions(words: Words, heads: Rows, relations: Column, rules: dict[str, 
     for relation, rule in rules.items():
         if rule.adposition:
             found.append(words.children(rule.adposition, heads.compress(relations.tagged(relation))))
-    return marker_names(words, heads, np.sort(np.concatenate(found)))
+    names = marker_names(words, heads, np.sort(np.concatenate(found)))
+    # Spanish "le" is "a él", though it has no word for the "a".
+    for relation, rule in rules.items():
+        for name, conditions in rule.implied.items():
+            bare = np.flatnonzero(relations.tagged(relation) & names.tagged(""))
+            names = names.set(bare[words.meets(conditions, heads[bare])], name)
+    return names
 
 
 def _stranded(words: Words, heads: Rows, markers: Rows) -> Rows:

@@ -35,11 +35,20 @@ def attribute(name: str) -> pl.Expr:
 
 
 def without_marks(lemma: pl.Expr, rules: Rules) -> pl.Expr:
-    """Return lemmas without the marks that the rules drop. A lemma that is nothing but a mark stays."""
-    if not rules.tags.lemma_marks:
+    """Return lemmas without the marks and endings that the rules drop. A lemma that is nothing but a mark stays."""
+    if not rules.tags.lemma_marks and not rules.tags.lemma_spellings:
         return lemma
-    bare = lemma.str.replace_many(dict.fromkeys(rules.tags.lemma_marks, ""))
+    bare = respelt(lemma, rules.tags.lemma_spellings)
+    if rules.tags.lemma_marks:
+        bare = bare.str.replace_many(dict.fromkeys(rules.tags.lemma_marks, ""))
     return bare.replace("", None).fill_null(lemma)
+
+
+def respelt(text: pl.Expr, spellings: dict[str, str]) -> pl.Expr:
+    """Return texts with each pattern's matches replaced, one pattern after the other."""
+    for pattern, replacement in spellings.items():
+        text = text.str.replace_all(pattern, replacement)
+    return text
 
 
 class Words:
@@ -230,8 +239,9 @@ class Words:
         name, values = test
         if name in {"form", "lemma"}:
             return is_listed(self[f"lower_{name}"][rows], [value.lower() for value in values])
-        if name == "ending":
-            return has_ending(self["lower_lemma"][rows], [value.lower() for value in values])
+        if name in {"ending", "form_ending"}:
+            column = self["lower_lemma" if name == "ending" else "lower_form"]
+            return has_ending(column[rows], [value.lower() for value in values])
         if name == "deprel":
             return has_relation(self[name][rows], values)
         if FEATURE.fullmatch(name):

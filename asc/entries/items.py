@@ -11,7 +11,7 @@ from asc.constructions.notation import Choice, Construction
 from asc.constructions.refined.choosing import HIGH, LOW
 from asc.constructions.table.clause_table import ClauseTable
 from asc.entries.folding import fold
-from asc.entries.labels import Labeller, as_passive, construction_label
+from asc.entries.labels import Labeller, WordOrder, as_passive, construction_label
 
 COUNT = pl.col("count")
 VARIANTS = 6
@@ -57,7 +57,7 @@ class _ItemLabeller:
     def __init__(self, table: ClauseTable, variants: pl.DataFrame) -> None:
         self.label = cache(Labeller(table.rules))
         self.passive = table.rules.labels.passive
-        self.clause_last = table.rules.labels.clause_last
+        self.order = WordOrder.of(table.rules)
         self.participles = dict(table.lexemes.participles.rows())
         commonest = variants.filter(pl.int_range(pl.len()).over("item", "slot") < VARIANTS)
         self.variants: defaultdict[int, dict[int, str]] = defaultdict(dict)
@@ -72,10 +72,10 @@ class _ItemLabeller:
 
         rest = as_passive(pattern) if item["is_passive"] else None
         if rest is not None:
-            return construction_label(rest, self._passive_verb(item["verb"]), label)
+            return construction_label(rest, self._passive_verb(item["verb"]), label, order=self.order)
         plain = item["expression_of"]
         fixed = item["verb"].removeprefix(f"{plain} ") if plain and item["verb"].startswith(f"{plain} ") else ""
-        return construction_label(pattern, plain if fixed else item["verb"], label, fixed, self.clause_last)
+        return construction_label(pattern, plain if fixed else item["verb"], label, fixed, self.order)
 
     def _passive_verb(self, verb: str) -> str:
         """Return "be made up" for "make up". The first of its words that has been seen as a passive is the verb."""

@@ -2,16 +2,21 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import NamedTuple
 
-from asc.constructions.notation import SUBJECT, Choice, Construction, Slot
+from asc.constructions.notation import COMPLEMENT_CLAUSE, SUBJECT, Choice, Construction, Slot
 from asc.rules import Rules
 
 Label = Callable[[Choice], str]
+# A case has one label, whichever of these its noun is.
+NOMINAL = ("nsubj", "obj", "iobj", "obl", "xcomp")
 
 
 class Labeller:
     def __init__(self, rules: Rules) -> None:
-        self.known = {Choice.parse(slots): label for slots, label in rules.labels.slots.items()}
+        cases = rules.labels.cases
+        self.known = {Choice.of(Slot(relation, case)): cases[case] for relation in NOMINAL for case in cases}
+        self.known |= {Choice.parse(slots): label for slots, label in rules.labels.slots.items()}
         self.pools = rules.labels.classes
         self.with_adposition = rules.labels.adposition
 
@@ -26,6 +31,9 @@ class Labeller:
 
     def _from_parts(self, slot: Slot) -> str:
         """`obl+to` gets "to" and the label of `obl`. A marked clause gets its marker: "et ...", "for doing"."""
+        if slot.verb_form == "fin" and COMPLEMENT_CLAUSE in self.known:
+            # To a reader, a finite clause is the same thing whether or not its subject is controlled.
+            return self(Choice.of(Slot("ccomp", adposition=slot.adposition)))
         adposition = slot.adposition.replace("_", " ")
         bare = self.known.get(Choice.of(replace(slot, adposition="")))
         is_clause = slot.relation in ("ccomp", "csubj")
@@ -41,14 +49,32 @@ class Labeller:
         return str(slot)
 
 
+class WordOrder(NamedTuple):
+    """Where a dictionary puts the verb among its labels. `reflexive` is the pronoun before a headword: "sich "."""
+
+    clause_last: bool = False
+    verb_last: bool = False
+    reflexive: str = ""
+
+    @classmethod
+    def of(cls, rules: Rules) -> "WordOrder":
+        part = rules.verbs.parts.get("reflexive")
+        reflexive = part.name.partition("{verb}")[0] if part else ""
+        return cls(rules.labels.clause_last, rules.labels.verb_last, reflexive)
+
+
+VERB_FIRST = WordOrder()
+
+
 def construction_label(
-    construction: Construction, verb: str, label: Label, fixed: str = "", clause_last: bool = False
+    construction: Construction, verb: str, label: Label, fixed: str = "", order: WordOrder = VERB_FIRST
 ) -> str:
     """Return `viima keda/mida kuhu`. As in a dictionary, an ordinary subject goes without saying.
 
     Where a dummy has the subject's place, the subject follows: "there be sth", "it take sth to do". The `fixed`
     words of an expression follow any object: "give sb a call". With `clause_last`, a subject that is a clause follows
-    too: "meeldima kellele et ...".
+    too: "meeldima kellele et ...". With `verb_last` only such clauses follow, and a reflexive comes first:
+    "sich über etw freuen", "jdm sagen dass ...".
     """
     dummies = [choice for choice in construction.subjects if is_dummy(choice)]
     subjects = [choice for choice in construction.subjects if choice not in dummies]
@@ -56,7 +82,7 @@ def construction_label(
         before = dummies
         late = subjects
     else:
-        late = [choice for choice in subjects if clause_last and _has(choice, "csubj")]
+        late = [choice for choice in subjects if order.clause_last and _has(choice, "csubj")]
         before = [choice for choice in subjects if choice not in (SUBJECT, *late)]
     after = [*construction.complements, *late]
 
@@ -64,9 +90,15 @@ def construction_label(
         text = label(choice)
         return f"({text})" if choice.optional and not text.startswith("(") else text
 
-    objects = [choice for choice in after[:1] if _is_object(choice)]
-    parts = [*map(shown, before), verb, *map(shown, objects), fixed, *map(shown, after[len(objects) :])]
-    return " ".join(filter(None, parts))
+    if order.verb_last:
+        clauses = [choice for choice in after if order.clause_last and _is_clause(choice)]
+        phrases = [choice for choice in after if choice not in clauses]
+        pronoun = order.reflexive if verb.startswith(order.reflexive) else ""
+        rest = [pronoun.strip(), *map(shown, phrases), verb.removeprefix(pronoun), fixed, *map(shown, clauses)]
+    else:
+        objects = [choice for choice in after[:1] if _is_object(choice)]
+        rest = [verb, *map(shown, objects), fixed, *map(shown, after[len(objects) :])]
+    return " ".join(filter(None, [*map(shown, before), *rest]))
 
 
 def as_passive(construction: Construction) -> Construction | None:
@@ -85,6 +117,12 @@ def is_dummy(choice: Choice) -> bool:
 
 def _is_object(choice: Choice) -> bool:
     return _has(choice, "iobj") or _has(choice, "obj")
+
+
+def _is_clause(choice: Choice) -> bool:
+    """An infinitive counts if it has a marker: "versuchen zu ...", but "Inf. lassen"."""
+    is_marked = any(slot.verb_form and slot.adposition for slot in choice.variants)
+    return is_marked or _has(choice, "ccomp") or _has(choice, "csubj")
 
 
 def _has(choice: Choice, relation: str) -> bool:

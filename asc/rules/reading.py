@@ -21,6 +21,7 @@ from asc.rules.written import Written
 DEFAULT = "universal"
 BUNDLED = Path(str(files("asc_rules")))
 METHOD = BUNDLED / "method.toml"
+FAMILIES = BUNDLED / "families"
 RULES_KEYS = ("version", "extends", *(key for key in Rules.model_fields if key not in ("name", "files")))
 # What `asc learn` writes has `extends`, and serves as a file of weights too.
 WEIGHTS_KEYS = ("version", "extends", "weights")
@@ -35,6 +36,11 @@ def bundled_rules() -> dict[str, Path]:
     return {name: path for name, path in _files_by_name(BUNDLED).items() if path != METHOD}
 
 
+def _bundled_or_family() -> dict[str, Path]:
+    """What related languages share can be named as they can, but is not offered as a language."""
+    return bundled_rules() | _files_by_name(FAMILIES)
+
+
 def bundled_weights() -> dict[str, Path]:
     """Return the path of each bundled file of weights by its name."""
     return _files_by_name(BUNDLED / "weights")
@@ -47,18 +53,18 @@ def _files_by_name(folder: Path) -> dict[str, Path]:
 
 def is_bundled(path: Path) -> bool:
     """Whether a file came with asc, and so is not the user's own."""
-    return path in _files_by_name(BUNDLED).values() or path in bundled_weights().values()
+    return path == METHOD or path in _bundled_or_family().values() or path in bundled_weights().values()
 
 
 def rules_path(name: StrPath, folder: Path = Path()) -> Path:
     """Return the bundled rules of that name, or else the file at that path, seen from `folder`."""
-    return _found(name, folder, "rules", bundled_rules())
+    return _found(name, folder, "rules", _bundled_or_family())
 
 
 def _found(name: StrPath, folder: Path, kind: str, bundled: dict[str, Path]) -> Path:
     path = bundled.get(str(name), folder / Path(name).expanduser())
     if not path.is_file():
-        names = ", ".join(bundled)
+        names = ", ".join(known for known, file in bundled.items() if file.parent != FAMILIES)
         raise RulesError(f"There are no {kind} '{name}'. Give the path of a {kind} file, or one of: {names}.")
     return path
 
@@ -81,7 +87,11 @@ def rules_for_file(name: str) -> str:
 @cache
 def _file_patterns(rules: str) -> list[str]:
     """Only a file's own patterns pick it, and not those that it inherits."""
-    patterns = _read(bundled_rules()[rules], RULES_KEYS).at(("vertical", "file_names"))
+    path = bundled_rules()[rules]
+    # Every run asks, and parsing all the languages' files would delay it.
+    if b"file_names" not in path.read_bytes():
+        return []
+    patterns = _read(path, RULES_KEYS).at(("vertical", "file_names"))
     return [pattern.value for pattern in patterns.members()] if patterns else []
 
 
@@ -102,7 +112,7 @@ def read_lineage(path: Path) -> list[Written]:
         extends = file.value.pop("extends", None)
         if extends is None:
             return lineage
-        path = _named_file(extends, "rules", bundled_rules())
+        path = _named_file(extends, "rules", _bundled_or_family())
         if any(path.samefile(earlier.path) for earlier in lineage):
             raise extends.mistake("the files extend each other in a circle.")
 

@@ -26,7 +26,7 @@ from asc.rules.method import (
     Supplying,
     Voice,
 )
-from asc.rules.sections import Conditions, Count, Regex, Section, Values
+from asc.rules.sections import Conditions, Count, Regex, Section, Spellings, Values
 
 VERSION = 1
 
@@ -51,6 +51,7 @@ class Tags(Section):
     deprel: dict[str, str] = {}
     feats: dict[str, str] = {}
     lemma_marks: Values = ()
+    lemma_spellings: Spellings = {}
     ud_version: Annotated[int, Field(ge=1, le=2)] = 2
 
 
@@ -67,6 +68,7 @@ class Verbs(Section):
     incomplete: Conditions = ()
     expression_name: ExpressionTemplate = "{verb} {adposition} {form}"
     parts: dict[str, VerbPart] = {}
+    spellings: Spellings = {}
 
 
 class SlotRule(Section):
@@ -74,6 +76,7 @@ class SlotRule(Section):
 
     case: StrictBool = False
     adposition: Conditions = ()
+    implied: dict[str, Conditions] = {}
     verb_form: StrictBool = False
     only_forms: Values = ()
     skip: Conditions = ()
@@ -115,9 +118,11 @@ class Labels(Section):
     """How a dictionary prints slots. `adposition` makes a label from an adposition and the label of the rest."""
 
     slots: dict[str, str] = {}
+    cases: dict[str, str] = {}
     classes: dict[str, str] = {}
     passive: str = ""
     clause_last: bool = False
+    verb_last: bool = False
     ignored: Values = ()
     spellings: dict[str, str] = {}
     before_verb: Values = ()

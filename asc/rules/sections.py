@@ -16,6 +16,7 @@ from asc.rules.findings import did_you_mean
 from asc.rules.names import same_but_for_case, ud_features
 
 FEATURE = re.compile(r"[A-Z][A-Za-z0-9]*(\[[a-z0-9]+\])?")
+TESTED = ("deprel", "upos", "xpos", "lemma", "form", "ending", "form_ending")
 
 
 def unknown_key(key: str, known: Collection[str]) -> str:
@@ -43,9 +44,17 @@ def _regex(pattern: str) -> str:
     return pattern
 
 
+def _replacement(text: str) -> str:
+    if re.search(r"\\\d|\$\d+[A-Za-z_]", text):
+        raise ValueError("write a group of the pattern as ${1}")
+    return text
+
+
 Values = Annotated[tuple[str, ...], BeforeValidator(_listed)]
 Count = Annotated[int, Field(ge=0, le=10**9)]
 Regex = Annotated[str, AfterValidator(_regex)]
+# Each pattern's matches are replaced, in this order.
+Spellings = dict[Regex, Annotated[str, AfterValidator(_replacement)]]
 
 
 class Section(BaseModel):
@@ -78,6 +87,7 @@ class Condition(Section):
     lemma: Values = ()
     form: Values = ()
     ending: Values = ()
+    form_ending: Values = ()
     side: Annotated[Values, AfterValidator(_sides)] = ()
     head: "Conditions" = ()
     child: "Conditions" = ()
@@ -93,7 +103,7 @@ class Condition(Section):
 
     def tests(self) -> dict[str, tuple[str, ...]]:
         """Return the allowed values of each column or feature that is tested."""
-        columns = {name: getattr(self, name) for name in ("deprel", "upos", "xpos", "lemma", "form", "ending")}
+        columns = {name: getattr(self, name) for name in TESTED}
         return {name: values for name, values in (columns | self.__pydantic_extra__).items() if values}
 
 

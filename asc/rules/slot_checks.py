@@ -20,6 +20,7 @@ def check_slots(rules: Rules, inherited: Rules | None) -> Findings:
     """Yield what is wrong or doubtful in the slots that these rules name."""
     yield from _variants(rules)
     yield from _pools(rules)
+    yield from _labelled_cases(rules)
     spelling = Spelling(rules, inherited)
     for key, slot in named_slots(rules):
         yield from _slot(key, slot, rules, spelling)
@@ -85,6 +86,14 @@ def _adpositions_in_conditions(rules: Rules) -> set[str]:
     return lemmas
 
 
+def _labelled_cases(rules: Rules) -> Findings:
+    known = {value.lower() for value in ud_features()["Case"]}
+    for case in rules.labels.cases:
+        if not known.issuperset(case.split("_")):
+            hint = did_you_mean(case.lower(), known)
+            yield Finding(("labels", "cases", case), f"'{case}' is no case of UD's in lower case.{hint}")
+
+
 def _variants(rules: Rules) -> Findings:
     """Variants come in groups of two or more, and a slot is in one group at most."""
     uses = Counter(slot for group in rules.arguments.variants for slot in group)
@@ -135,7 +144,7 @@ def _slot(key: Key, slot: str, rules: Rules, spelling: Spelling) -> Findings:
 def _slot_parts(key: Key, relation: str, parts: list[str], rules: Rules, spelling: Spelling) -> Findings:
     rule = rules.slots[relation]
     # A preposition that is stranded names its oblique under any rule.
-    has_adposition = bool(rule.adposition or rule.marker or rule.kinds) or relation == "obl"
+    has_adposition = bool(rule.adposition or rule.implied or rule.marker or rule.kinds) or relation == "obl"
     room = sum([rule.case, has_adposition, rule.verb_form or bool(rule.nonfinite)])
     if len(parts) > room:
         slot = "+".join([relation, *parts])

@@ -90,13 +90,13 @@ def _condition(key: Key, condition: Condition, rules: Rules) -> Findings:
 
 def _text(key: Key, value: str, rules: Rules) -> Findings:
     """Lemmas, forms, endings and XPOS tags are open classes, so only their shape can be judged."""
-    name = key[-1]
+    name = str(key[-1])
     # Some tagsets have bars in their tags: NN|UTR|SIN.
     looks_like_pattern = PATTERN.search(value.replace("|", "") if name == "xpos" else value)
     marks = [mark for mark in rules.tags.lemma_marks if mark in value and mark != value]
-    if name == "ending" and not value:
+    if name.endswith("ending") and not value:
         yield Finding(key, "every lemma has the empty ending. Take it out.", fatal=True)
-    elif name == "ending" and value.startswith("-"):
+    elif name.endswith("ending") and value.startswith("-"):
         yield Finding(key, f"'{value}' fits only lemmas with that hyphen. Did you mean: {value[1:]}?")
     elif name in ("lemma", "ending") and marks:
         yield Finding(key, f"no lemma has '{value}', since tags.lemma_marks takes '{marks[0]}' out. Leave it out here.")

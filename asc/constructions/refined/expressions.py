@@ -15,7 +15,7 @@ from asc.association import log_likelihood, log_ratio, wilson
 from asc.constructions.arguments.cues import class_numbers
 from asc.constructions.arguments.uses import REFLEXIVE, UseCounts
 from asc.constructions.clauses import Clauses
-from asc.constructions.predicates import filled_template
+from asc.constructions.predicates import as_headword, filled_template
 from asc.constructions.refined.kinds import with_kinds
 from asc.constructions.slots import Fields, slot_fields
 from asc.corpus.column import Mask, Rows
@@ -208,4 +208,4 @@ def expression_names(forms: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     if reflexive := rules.verbs.parts.get("reflexive"):
         is_plain_reflexive = pl.col("reflexive") & (pl.col("adposition") == "")
         name = pl.when(is_plain_reflexive).then(filled_template(reflexive.name)).otherwise(name)
-    return fields.select("expression", name=name)
+    return fields.select("expression", name=as_headword(name, rules))
