@@ -19,6 +19,8 @@ Mask = NDArray[np.bool_]
 Hashes = NDArray[np.uint64]
 
 VALUE = pl.col("value")
+# A table of hashes with so many bits fits the processor's cache, and has room for a shard's vocabulary.
+BUCKET_BITS = 17
 
 
 def picked(values: NDArray[Any], rows: Rows | Mask) -> NDArray[Any]:
@@ -47,6 +49,20 @@ def places_in(ordered: Hashes, numbers: Hashes) -> Rows:
     return places
 
 
+def first_equals(hashes: Hashes) -> Rows:
+    """Return for each hash the row of the first that equals it."""
+    bits = min(len(hashes).bit_length() + 1, BUCKET_BITS)
+    buckets = (hashes >> np.uint64(64 - bits)).view(np.intp)
+    first_in_bucket = np.full(1 << bits, len(hashes))
+    np.minimum.at(first_in_bucket, buckets, np.arange(len(hashes)))
+    firsts = first_in_bucket.take(buckets)
+    # Common words come early, so few rows find their bucket taken by another hash. Only those are sorted.
+    displaced = np.flatnonzero(hashes.take(firsts) != hashes)
+    _, own_firsts, places = np.unique(hashes[displaced], return_index=True, return_inverse=True)
+    firsts[displaced] = displaced[own_firsts][places]
+    return firsts
+
+
 def first_of_each(table: pl.DataFrame, most: int, *by: str) -> pl.DataFrame:
     """Return the first so many rows of each group, in the table's order."""
     first = table.select(by).with_row_index("row").group_by(by).head(most)
@@ -67,15 +83,15 @@ class Column:
     values: pl.Series
 
     @classmethod
-    def encode(cls, texts: pl.Series, null: str = "") -> Self:
+    def encode(cls, texts: pl.Series, null: str = "") -> "Column":
         """Return these texts with each value listed once, and `null` for a missing one."""
-        coded = texts.cast(pl.Categorical(pl.Categories.random()))
-        if coded.has_nulls():
-            coded = coded.fill_null(null)
-        codes = coded.to_physical().to_numpy().astype(np.intp)
-        # Categories.to_series() would loop in Python.
-        every_code = pl.Series(np.arange(codes.max(initial=-1) + 1, dtype=np.uint32))
-        return cls(codes, every_code.cat.to(coded.dtype).cast(pl.String))
+        # This takes half the time of a cast to a Categorical.
+        firsts = first_equals(texts.hash().to_numpy())
+        column = cls(firsts, texts).without_unused()
+        values = column.values.cast(pl.String)
+        if values.has_nulls():
+            return cls.encode(values.fill_null(null))[column.codes]
+        return cls(column.codes, values)
 
     @classmethod
     def sparse(cls, length: int, rows: Rows, texts: "Column") -> Self:

@@ -1,6 +1,6 @@
 """A file that holds some tables for each shard: how the clause table is kept, in an index or for one job.
 
-It is a zip archive of Arrow files named `SHARD/TABLE`, so each has a checksum and can be read by itself.
+It is a zip archive of Arrow streams named `SHARD/TABLE`, so each has a checksum and can be read by itself.
 """
 
 import os
@@ -23,7 +23,7 @@ KEPT = 3
 
 def packed(tables: Mapping[str, pl.DataFrame]) -> Packed:
     """Return tables as bytes. The workers do this, so that it takes no time of the one thread that writes."""
-    return {name: table.write_ipc(None, compression="lz4").getvalue() for name, table in tables.items()}
+    return {name: table.write_ipc_stream(None, compression="lz4").getvalue() for name, table in tables.items()}
 
 
 class ShardFile:
@@ -37,7 +37,7 @@ class ShardFile:
             os.utime(path)  # What was used last is dropped last.
 
     def read(self, shard: int, name: str) -> pl.DataFrame:
-        return pl.read_ipc(self._archive.read(f"{shard}/{name}"))
+        return pl.read_ipc_stream(self._archive.read(f"{shard}/{name}"))
 
 
 @contextmanager
