@@ -40,6 +40,8 @@ READ_ERRORS: tuple[type[Exception], ...] = (
 )
 
 LayoutFinder = Callable[[bytes, str], Layout]
+# How many bytes the chunk that is being filled still takes.
+Room = Callable[[], int]
 
 
 def cut(sources: Sequence[Source], size: int, find_layout: LayoutFinder) -> Iterator[tuple[Chunk, float]]:
@@ -47,9 +49,13 @@ def cut(sources: Sequence[Source], size: int, find_layout: LayoutFinder) -> Iter
     waiting: list[Chunk] = []
     held = 0
     done = 0.0
-    for piece, read in _pieces(sources, size, find_layout):
-        is_too_much = held + len(piece.data) > size
-        if waiting and (is_too_much or piece.layout != waiting[0].layout):
+
+    def room() -> int:
+        """A file's first piece only fills up the chunk, since a shard takes some time however small it is."""
+        return size - held
+
+    for piece, read in _pieces(sources, room, find_layout):
+        if waiting and piece.layout != waiting[0].layout:
             yield _packed(waiting), done
             held = 0
         waiting.append(piece)
@@ -87,7 +93,7 @@ def unpacked(source: Source) -> Iterator[tuple[IO[bytes], IO[bytes]]]:
         raise CorpusError(f"Cannot read {source.name}: {getattr(cause, 'strerror', None) or cause}.") from None
 
 
-def _pieces(sources: Sequence[Source], size: int, find_layout: LayoutFinder) -> Iterator[tuple[Chunk, float]]:
+def _pieces(sources: Sequence[Source], room: Room, find_layout: LayoutFinder) -> Iterator[tuple[Chunk, float]]:
     """Yield chunks of one part each."""
     done = 0
     for source in sources:
@@ -99,16 +105,16 @@ def _pieces(sources: Sequence[Source], size: int, find_layout: LayoutFinder) -> 
             layout = find_layout(head, source.name)
             cut_file = _vertical_pieces if layout.vertical else _conllu_pieces
             is_plain = content is file and source.member is None
-            for piece in cut_file(stream, source, size, layout):
+            for piece in cut_file(stream, source, room, layout):
                 yield piece if is_plain else replace(piece, spans=()), done + file.tell()
         done += source.size
 
 
-def _conllu_pieces(stream: IO[bytes], source: Source, size: int, layout: Layout) -> Iterator[Chunk]:
+def _conllu_pieces(stream: IO[bytes], source: Source, room: Room, layout: Layout) -> Iterator[Chunk]:
     line = 1
     start = 0
     document = ""
-    while block := stream.read(size):
+    while block := stream.read(room()):
         rest, is_whole = _rest_of_sentence(stream, BLANK)
         text = b"".join([block, *rest])
         _check_line_lengths(text, source.name, line)
@@ -122,14 +128,14 @@ def _conllu_pieces(stream: IO[bytes], source: Source, size: int, layout: Layout)
         document = _last_document(data) or document
 
 
-def _vertical_pieces(stream: IO[bytes], source: Source, size: int, layout: Layout) -> Iterator[Chunk]:
+def _vertical_pieces(stream: IO[bytes], source: Source, room: Room, layout: Layout) -> Iterator[Chunk]:
     assert layout.vertical is not None
     structure = Structure(layout.vertical)
     line = 1
     start = 0
     # What has been read and belongs to the next piece. The tag that ends a sentence may well begin the next.
     ahead = b""
-    while (block := stream.read(size)) or ahead:
+    while (block := stream.read(room())) or ahead:
         rest, is_whole = _rest_of_sentence(stream, structure.boundary)
         boundary = rest.pop() if is_whole else b""
         text = b"".join([ahead, block, *rest])
