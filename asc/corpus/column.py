@@ -41,6 +41,12 @@ def ranges(starts: Rows, sizes: Rows) -> Rows:
     return np.arange(sizes.sum()) + np.repeat(starts - before, sizes)
 
 
+def distinct(rows: Rows) -> Rows:
+    """Return `np.unique(rows)`. For rows that are nearly in order, this is many times as fast."""
+    ordered = np.sort(rows, kind="stable")
+    return ordered.compress(np.diff(ordered, prepend=-1) > 0)
+
+
 def places_in(ordered: Hashes, numbers: Hashes) -> Rows:
     """Return `np.searchsorted(ordered, numbers)`. In a long array it is quicker to look for the numbers in order."""
     order = np.argsort(numbers)
@@ -49,18 +55,23 @@ def places_in(ordered: Hashes, numbers: Hashes) -> Rows:
     return places
 
 
-def first_equals(hashes: Hashes) -> Rows:
-    """Return for each hash the row of the first that equals it."""
+def numbered(hashes: Hashes) -> tuple[Rows, Rows]:
+    """Return a code for each hash, and the row where each code is first: 7, 9, 7, 4 gives 0, 1, 0, 2 and 0, 1, 3."""
+    rows = np.arange(len(hashes))
     bits = min(len(hashes).bit_length() + 1, BUCKET_BITS)
     buckets = (hashes >> np.uint64(64 - bits)).view(np.intp)
     first_in_bucket = np.full(1 << bits, len(hashes))
-    np.minimum.at(first_in_bucket, buckets, np.arange(len(hashes)))
-    firsts = first_in_bucket.take(buckets)
+    np.minimum.at(first_in_bucket, buckets, rows)
+    first_equal = first_in_bucket.take(buckets)
     # Common words come early, so few rows find their bucket taken by another hash. Only those are sorted.
-    displaced = np.flatnonzero(hashes.take(firsts) != hashes)
+    displaced = np.flatnonzero(hashes.take(first_equal) != hashes)
     _, own_firsts, places = np.unique(hashes[displaced], return_index=True, return_inverse=True)
-    firsts[displaced] = displaced[own_firsts][places]
-    return firsts
+    first_equal[displaced] = displaced[own_firsts][places]
+
+    firsts = np.flatnonzero(first_equal == rows)
+    code_at = np.empty(len(hashes), np.intp)
+    code_at[firsts] = np.arange(len(firsts))
+    return code_at.take(first_equal), firsts
 
 
 def first_of_each(table: pl.DataFrame, most: int, *by: str) -> pl.DataFrame:
@@ -83,15 +94,15 @@ class Column:
     values: pl.Series
 
     @classmethod
-    def encode(cls, texts: pl.Series, null: str = "") -> "Column":
-        """Return these texts with each value listed once, and `null` for a missing one."""
-        # This takes half the time of a cast to a Categorical.
-        firsts = first_equals(texts.hash().to_numpy())
-        column = cls(firsts, texts).without_unused()
-        values = column.values.cast(pl.String)
+    def encode(cls, texts: pl.Series, null: str = "", rows: Rows | None = None) -> "Column":
+        """Return these texts, or some `rows` of them, with each value listed once and `null` for a missing one."""
+        # Going by hashes takes half the time of a cast to a Categorical.
+        hashes = texts.hash().to_numpy()
+        codes, firsts = numbered(hashes if rows is None else hashes.take(rows))
+        values = texts[firsts if rows is None else rows[firsts]].cast(pl.String)
         if values.has_nulls():
-            return cls.encode(values.fill_null(null))[column.codes]
-        return cls(column.codes, values)
+            return cls.encode(values.fill_null(null))[codes]
+        return cls(codes, values)
 
     @classmethod
     def sparse(cls, length: int, rows: Rows, texts: "Column") -> Self:
@@ -192,8 +203,8 @@ def combinations(**columns: Column) -> tuple[Rows, pl.DataFrame]:
     """Return a table of the combinations that occur in these columns, and each row's place in that table."""
     shape = [max(len(column.values), 1) for column in columns.values()]
     keys = np.ravel_multi_index([column.codes for column in columns.values()], shape)
-    distinct, places = np.unique(keys, return_inverse=True)
-    codes = np.unravel_index(distinct, shape)
+    found, places = np.unique(keys, return_inverse=True)
+    codes = np.unravel_index(found, shape)
     values = {name: columns[name].values.gather(own) for name, own in zip(columns, codes, strict=True)}
     return places, pl.DataFrame(values)
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from asc.corpus.column import Column, Mask, Rows
+from asc.corpus.column import Column, Mask, Rows, distinct
 from asc.corpus.words import ROOT, Words
 
 
@@ -66,7 +66,7 @@ def subtrees(words: Words, counted: Mask) -> Subtrees:
         np.maximum.at(last, heads, last[done])
         np.add.at(size, heads, size[done])
         np.subtract.at(waiting, heads, 1)
-        done = np.unique(heads[waiting[heads] == 0])
+        done = distinct(heads[waiting[heads] == 0])
     return Subtrees(first, last, size)
 
 
@@ -106,10 +106,10 @@ def _phrases(words: Words) -> Phrases:
     heads, start, end, label = np.concatenate(found, axis=1)
 
     keys = (start * (len(words) + 1) + end) * len(labels) + label
-    _, distinct, number = np.unique(keys, return_index=True, return_inverse=True)
+    _, firsts, number = np.unique(keys, return_index=True, return_inverse=True)
     outer = np.full(len(words), -1)
     outer[heads] = number  # Of several for one head, the last is kept.
-    return Phrases(labels, start[distinct], end[distinct], label[distinct], outer)
+    return Phrases(labels, start[firsts], end[firsts], label[firsts], outer)
 
 
 def _belongs(words: Words, without: tuple[str, ...]) -> Mask:

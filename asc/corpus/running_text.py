@@ -81,11 +81,13 @@ class RunningText:
         )
 
     def _joined(self, pieces: _Pieces) -> pl.Series:
-        # Spaces are added to the distinct values, which are fewer than the words.
+        # What follows a word is added to the distinct values, which are fewer than the words.
         values = pieces.texts.values
-        spaced = Column(pieces.texts.codes + len(values) * pieces.spaces, pl.concat([values, values + " "]))
-        table = pl.DataFrame({"sentence": self._sentence, "text": spaced.texts()}).set_sorted("sentence")
-        return table.group_by("sentence", maintain_order=True).agg(pl.col("text").str.join(""))["text"]
+        endings = ("", " ", "\n")
+        ending = pieces.spaces.copy()
+        ending[self._ends - 1] = endings.index("\n")
+        ended = Column(pieces.texts.codes + len(values) * ending, pl.concat(values + one for one in endings))
+        return ended.texts().str.join("").str.split("\n").explode().head(len(self._ends)).alias("text")
 
     def _write_tokens(self, pieces: _Pieces) -> None:
         """Change the pieces of the words that are in a multiword token."""

@@ -14,7 +14,7 @@ import polars as pl
 
 from asc.caching import cached_property
 from asc.corpus import ud1
-from asc.corpus.column import VALUE, Column, Mask, Rows, ranges
+from asc.corpus.column import VALUE, Column, Mask, Rows, distinct, ranges
 from asc.corpus.matching import has_ending, has_relation, has_value, is_listed
 from asc.corpus.metadata import Metadata
 from asc.corpus.shard import Shard
@@ -175,8 +175,7 @@ class Words:
 
     def children(self, conditions: Sequence[Condition], rows: Rows) -> Rows:
         """Return the dependents of these words that meet any of the conditions."""
-        found = np.sort(self._children(conditions, rows), kind="stable")
-        return found.compress(np.diff(found, prepend=-1) > 0)
+        return distinct(self._children(conditions, rows))
 
     def has_child(self, conditions: Sequence[Condition], rows: Rows) -> Mask:
         """Return which of these words have a dependent that meets any of the conditions."""

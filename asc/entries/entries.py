@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Annotated, NamedTuple
 
+import numpy as np
 import polars as pl
 
 from asc.constructions.frames import Frames
@@ -17,6 +18,7 @@ from asc.constructions.listing import list_constructions
 from asc.constructions.notation import NO_SUBJECT, SUBJECT, Construction
 from asc.constructions.table.clause_table import ClauseTable
 from asc.constructions.table.shard_clauses import ShardClauses
+from asc.corpus.column import Rows
 from asc.corpus.engine.merging import Sums, sum_tables
 from asc.entries.examples import KEPT, Best
 from asc.entries.fillers import count_fillers, typical_fillers
@@ -108,6 +110,12 @@ def _cases(arguments: pl.DataFrame) -> pl.DataFrame:
     return with_case.group_by("verb", "relation", pl.col("case").str.to_lowercase()).agg(count=pl.len().cast(pl.Int64))
 
 
+def _rows_for(clauses: pl.DataFrame, table: pl.DataFrame) -> Rows:
+    """Return how many rows a table has for each of these clauses."""
+    own = clauses["clause"].to_numpy()
+    return np.bincount(table["clause"].to_numpy(), minlength=own.max(initial=0) + 1)[own]
+
+
 def _by_item(examples: pl.DataFrame, forms: pl.DataFrame) -> pl.DataFrame:
     """Let a pattern's forms take turns, so that "give (sb) sth" is shown both with and without "sb"."""
     owners = forms.select("item", form=pl.col("form").cast(pl.Int64))
@@ -145,9 +153,8 @@ class _Finder:
         arguments = shard.arguments.select("clause", "slot", "lemma", "upos", "stranded")
         inside = found.select("clause", "form", "item").join(arguments, on="clause")
         inside = inside.join(self.slots, on=["form", "slot"], how="semi")
-        shown = inside.remove("stranded").group_by("clause").agg(shown=pl.col("slot").n_unique())
-        found = found.join(shown, on="clause", how="left")
-        found = found.join(arguments.group_by("clause").agg(arguments=pl.len()), on="clause", how="left").fill_null(0)
+        shown = inside.remove("stranded").filter(pl.struct("clause", "slot").hash().is_first_distinct())
+        found = found.with_columns(shown=_rows_for(found, shown), arguments=_rows_for(found, arguments))
         # An argument too many, or the other voice, makes as poor an example as an argument too few.
         too_few = (pl.col("size") - pl.col("shown")).clip(0)
         too_many = pl.col("arguments") - pl.col("shown")

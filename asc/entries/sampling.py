@@ -88,6 +88,7 @@ def _words_of(table: ClauseTable, sample: pl.DataFrame, find_fillers: FindFiller
 
 
 def _offer(scorer: Scorer, words: Words) -> pl.DataFrame:
+    words["form"]  # Both the text and the blocklist need the forms, so they are best read once, whole.
     shown = words.table
     shown = shown.with_columns(row=words.locate(shown["sentence"].to_numpy(), shown["id"].to_numpy()))
     verbs = shown.filter("is_verb")

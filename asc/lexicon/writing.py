@@ -50,7 +50,8 @@ def add_constructions(
         text = str(one.construction)
         own = one.id
         verbs[verb_id] = one.verb
-        schematic.setdefault(schematic_id, str(one.construction.general.expansions()[0]))
+        if schematic_id not in schematic:
+            schematic[schematic_id] = str(one.construction.general.expansions()[0])
         constructions.append((own, verb_id, schematic_id, text, one.label))
         in_order = (*one.construction.subjects, *one.construction.complements)
         slots[own] = [(str(choice.general.required), label(choice.general.required)) for choice in in_order]
@@ -134,7 +135,8 @@ class Writer:
             "ON CONFLICT DO UPDATE SET rank = coalesce(excluded.rank, rank), score = excluded.score",
             table.select("key", "id", "text", "sent_id", "build", "rank", "score").iter_rows(),
         )
-        spans = table.remove(pl.col("key").is_in(spanned)).select("key", "spans").explode("spans").unnest("spans")
+        spans = table.remove(pl.col("key").is_in(spanned)).select("key", "spans").sort("key", maintain_order=True)
+        spans = spans.explode("spans").unnest("spans")
         upsert(self.database, "spans", "example_id role start end", spans.iter_rows(), keep=True)
         return keys
 
@@ -158,6 +160,8 @@ class Writer:
         )
 
     def _fillers(self, table: pl.DataFrame) -> None:
+        # In the order of their ids, rows go into the same few pages of the index.
+        table = table.sort("id", maintain_order=True)
         self.database.executemany(
             "INSERT INTO fillers SELECT construction_id, position, ?, ?, ? "
             "FROM slots WHERE slot = ? AND construction_id = ?",

@@ -120,7 +120,7 @@ class TextShard(Shard):
         if name not in self.columns:
             return Column(np.zeros(len(rows), np.intp), pl.Series(["_"]))
         if words is None:
-            return Column.encode(self.cells[name], null="_")[rows]
+            return Column.encode(self.cells[name], null="_", rows=rows)
         return Column.encode(self.cells[name].gather(rows), null="_")
 
     # These two read the cells, which takes a tenth of the time that a whole column or all comments do.
