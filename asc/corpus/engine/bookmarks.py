@@ -14,9 +14,9 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from asc.corpus.column import Rows
+from asc.corpus.column import Rows, distinct
 from asc.corpus.engine.store import Store
-from asc.corpus.formats.chunks import Chunk, Span
+from asc.corpus.formats.chunks import Chunk, Span, count_lines
 from asc.corpus.formats.reader import Excerpt, TextShard
 from asc.corpus.index.manifest import StoredShard
 from asc.corpus.sources import changed
@@ -93,7 +93,7 @@ class Bookmarks:
         marks = np.fromfile(self._store.folder / f"{number}.marks", MARK)
         openers = np.flatnonzero(marks["opens_document"])
         last_openers = np.searchsorted(openers, sentences) - 1
-        sentences = np.union1d(sentences, openers[last_openers[last_openers >= 0]])
+        sentences = distinct(np.append(sentences, openers[last_openers[last_openers >= 0]]))
         marks = marks[sentences]
 
         parts = []
@@ -107,7 +107,7 @@ class Bookmarks:
                 raise changed(part.file)
             # A stretch ends with its last line's line feed, and a blank line must follow.
             texts.append(b"\n".join([*stretches, b""]))
-            parts.append(replace(part, lines=texts[-1].count(b"\n")))
+            parts.append(replace(part, lines=count_lines(texts[-1])))
         if not parts:
             parts.append(replace(text.chunk.parts[0], lines=1))
             texts.append(b"\n")

@@ -224,12 +224,13 @@ def _numbers(texts: pl.Series) -> Rows:
 def _classify(cells: pl.DataFrame) -> tuple[NDArray[np.int8], Rows]:
     """Return each line's kind, and its ID where it is a word."""
     numbers = _numbers(cells["id"]) if "id" in cells.columns else np.full(len(cells), -1)
-    # Nearly every line is a plain word or comment. Only the rest get the closer look.
+    # Nearly every line is a plain word, a comment or empty. Only the rest get the closer look.
+    is_empty = cells.select(pl.all_horizontal(pl.all().is_null())).to_series().to_numpy()
     is_comment = np.zeros(len(cells), bool)
     if cells.columns[0] == "id":
         is_comment = cells["id"].str.starts_with("#").fill_null(False).to_numpy()
-    kinds = is_comment * np.int8(Kind.COMMENT)
-    rest = np.flatnonzero((numbers < 0) & ~is_comment)
+    kinds = is_comment * np.int8(Kind.COMMENT) + is_empty * np.int8(Kind.BLANK)
+    rest = np.flatnonzero((numbers < 0) & ~is_comment & ~is_empty)
     looked_at = _closer_look(cells[rest])
     kinds[rest] = looked_at["_kind"].to_numpy()
     numbers[rest] = looked_at["_number"].to_numpy()
