@@ -3,7 +3,7 @@
 A pattern may have several readings. "Put sth on sth" could be the verb "put on", and the corpus must tell.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -86,7 +86,9 @@ class _PatternReader:
 
     def _readings(self, named: list[str], words: list[str], where: str) -> list[Reading]:
         named = _without(named, self.rules.labels.before_verb) or named
-        words = _with_verb(words, named, self.rules.labels.free_order)
+        # "Be based on sth" has the verb of its column, though not in that form.
+        if not named or _without(named, self._as_active(words) or []):
+            words = _with_verb(words, named, self.rules.labels.free_order)
         active = self._as_active(words)
         if active:
             named = self._as_active(named) or [word for word in named if word in active]
@@ -152,8 +154,8 @@ class _PatternReader:
 
     def _possible_verbs(self, plain: str, words: list[str]) -> list[str]:
         """Return the particle verbs and expressions that have nothing but these words, and then the plain verb."""
-        available = {plain, *words, *self.rules.labels.ignored}
-        longer = [verb for verb in self.by_word[plain] if verb != plain and set(verb.split()) <= available]
+        available = Counter({plain, *self.rules.labels.ignored}) | Counter(words)
+        longer = [verb for verb in self.by_word[plain] if verb != plain and Counter(verb.split()) <= available]
         return [*sorted(longer, key=len, reverse=True), plain]
 
     def _readings_of(self, verb: str, before: list[str], after: list[str], where: str) -> list[Reading]:
@@ -170,7 +172,9 @@ class _PatternReader:
         """A pool's name alone is no sign of it, since the "place" of "take place" is a word."""
         starts_with_slot = bool(words) and is_slot(words[0], self.rules)
         is_plain = all(is_slot(word, self.rules) or word.strip("()") in POOLS for word in words)
-        return VERB.lower() in words or (starts_with_slot and (is_plain or "+" in words))
+        # Czech "v" is a preposition.
+        has_verb = VERB.lower() in words and (starts_with_slot or VERB.lower() not in self.labels.adpositions)
+        return has_verb or words == [VERB.lower()] or (starts_with_slot and (is_plain or "+" in words))
 
 
 def _with_verb(words: list[str], named: list[str], is_free: bool) -> list[str]:

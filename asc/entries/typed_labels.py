@@ -25,6 +25,8 @@ ORDINARY_WORD = re.compile(r"[^\W\d]+(['’/-][^\W\d]+)*")
 MEASURE = Slot("obl")
 # The "it" of "it takes time to learn".
 BEFORE_A_CLAUSE = Slot("expl", adposition="subj")
+# An adposition beside a label makes a slot of one of these.
+MARKED = ("obl", "xcomp", "advcl")
 
 
 class FixedWord(NamedTuple):
@@ -44,9 +46,14 @@ class _Label(NamedTuple):
 
 
 class _Vocabulary:
-    """What each label can mean, among these choices."""
+    """What each label can mean, among these choices.
 
-    def __init__(self, choices: Iterable[Choice], rules: Rules, adpositions: Collection[str]) -> None:
+    Any `others` that are spelt alike count too: "à qn" is the label of `iobj`, and half that of `obl+à`.
+    """
+
+    def __init__(
+        self, choices: Iterable[Choice], others: Iterable[Choice], rules: Rules, adpositions: Collection[str]
+    ) -> None:
         self.rules = rules
         self.meanings: dict[Phrase, Choice] = {}
         label = Labeller(rules)
@@ -54,12 +61,16 @@ class _Vocabulary:
             for spelling in _spellings(label_words(label(choice), rules)):
                 known = self.meanings.get(spelling, Choice(()))
                 self.meanings[spelling] = Choice.of(*known.variants, *choice.variants)
+        for choice in others:
+            for spelling in _spellings(label_words(label(choice), rules)) & self.meanings.keys():
+                self.meanings[spelling] = Choice.of(*self.meanings[spelling].variants, *choice.variants)
         for name, text in rules.labels.classes.items():
             self.meanings[label_words(text, rules)] = Choice((), name)
         # The dots of "that ..." may be left out, unless the word then means something else, as "about" would.
         for phrase, choice in list(self.meanings.items()):
             is_marker = phrase[-1:] == (DOTS,) and len(phrase) > 1
-            if is_marker and ("_".join(phrase[:-1]) not in adpositions or set(label.known) & _parts(choice)):
+            is_conjunction = any(Choice.of(slot) in label.known and not slot.verb_form for slot in choice.variants)
+            if is_marker and ("_".join(phrase[:-1]) not in adpositions or is_conjunction):
                 self.meanings.setdefault(phrase[:-1], choice)
         self.longest = max(map(len, self.meanings), default=1)
 
@@ -88,14 +99,16 @@ class LabelReader:
         self.rules = rules
         self.postpositions = rules.labels.adposition.startswith("{label}")
         self.adpositions = {slot.adposition for slot in slots if slot.relation == "obl"}
-        clauses = [Choice.of(slot) for slot in slots if slot.relation in ("ccomp", "csubj")]
-        choices = [*Labeller(rules).known, *clauses]
+        whole = [Choice.of(slot) for slot in slots if _is_read_whole(slot)]
+        others = [Choice.of(slot) for slot in slots if slot.adposition and slot.relation in MARKED]
+        choices = [*Labeller(rules).known, *whole]
         subjects = [choice for choice in choices if choice.is_subject]
         complements = [choice for choice in choices if not choice.is_subject]
-        self.subjects = _Vocabulary(subjects, rules, self.adpositions)
-        self.complements = _Vocabulary(complements, rules, self.adpositions)
+        late = [choice for choice in subjects if rules.labels.clause_last and choice.variants[0].relation == "csubj"]
+        self.subjects = _Vocabulary(subjects, [], rules, self.adpositions)
+        self.complements = _Vocabulary([*complements, *late], others, rules, self.adpositions)
         self.all_but_dummies = _Vocabulary(
-            [*complements, *(choice for choice in subjects if not is_dummy(choice))], rules, self.adpositions
+            [*complements, *(choice for choice in subjects if not is_dummy(choice))], others, rules, self.adpositions
         )
 
     def other_words(self, text: str, where: str) -> list[str]:
@@ -169,6 +182,12 @@ class LabelReader:
         return FixedWord(nouns[-1], "_".join(adposition))
 
 
+def _is_read_whole(slot: Slot) -> bool:
+    """A clause's marker is part of its label, and so is an indirect object's adposition, where it can have one."""
+    is_clause = slot.relation in ("ccomp", "csubj") or (slot.relation == "xcomp" and slot.verb_form == "fin")
+    return is_clause or (slot.relation == "iobj" and bool(slot.adposition))
+
+
 def _telling_subjects(subjects: list[Choice], others: list[Choice]) -> list[Choice]:
     """Leave out an ordinary subject, which the "it" of "it costs sth" is too."""
     has_clause = any(slot.relation in CLAUSAL for choice in others for slot in choice.variants)
@@ -189,10 +208,6 @@ def _find_labels(words: list[Word], vocabulary: _Vocabulary) -> tuple[list[_Labe
             loose += words[:1] if words[0].text != DOTS else []
             words = words[1:]
     return labels, loose
-
-
-def _parts(choice: Choice) -> set[Choice]:
-    return set(map(Choice.of, choice.variants))
 
 
 def _halves(phrase: Phrase) -> list[Phrase]:
@@ -231,7 +246,7 @@ def _with_adposition(choice: Choice, words: list[Word], measures: bool) -> Choic
 
 
 def _unmarked(choice: Choice) -> list[Slot]:
-    return [slot for slot in choice.variants if slot.relation in ("obl", "xcomp", "advcl") and not slot.adposition]
+    return [slot for slot in choice.variants if slot.relation in MARKED and not slot.adposition]
 
 
 def _is_refined_by(slot: Slot, others: list[Slot]) -> bool:

@@ -11,6 +11,7 @@ import polars as pl
 
 from asc.constructions.inventory import FIELDS, NUMBER, Inventory, number_of
 from asc.constructions.notation import NO_SUBJECT, SUBJECT
+from asc.constructions.predicates import as_headword
 from asc.constructions.refined.ellipsis import Subject, takes_subject
 from asc.constructions.refined.expressions import expression_names
 from asc.constructions.refined.pooling import find_pools
@@ -69,7 +70,7 @@ def find_lexemes(merged: ShapeCounts, slots: pl.DataFrame, rules: Rules) -> Lexe
         variants=_variants(shapes, members),
         classes=_slot_classes(merged.kinds, pools),
         shapes=shapes.select("shape", "verb", "frame", lacking=pl.when(lacks_subject).then("slot")).sort("shape"),
-        participles=_participles(merged.participles),
+        participles=_participles(merged.participles, rules),
         fields=fields,
     )
 
@@ -150,6 +151,7 @@ def _slot_classes(kinds: pl.DataFrame, pools: pl.DataFrame) -> pl.DataFrame:
     return of_slots.filter(pl.col("kind") > 0, 2 * count > count.sum().over("slot")).select("slot", "kind")
 
 
-def _participles(forms: pl.DataFrame) -> pl.DataFrame:
+def _participles(forms: pl.DataFrame, rules: Rules) -> pl.DataFrame:
+    forms = forms.with_columns(lemma=as_headword(pl.col("lemma").cast(pl.String), rules))
     commonest = forms.sort("count", "form", descending=[True, False]).unique("lemma", keep="first")
-    return commonest.select(pl.col("lemma").cast(pl.String), participle="form")
+    return commonest.select("lemma", participle="form")
