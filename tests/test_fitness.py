@@ -204,7 +204,7 @@ def test_a_file_with_useless_lemmas_is_named(words, message, form, caplog):
 def test_forms_as_lemmas_show_without_features_only_beside_files_of_the_same_language(caplog):
     uninflected = write("b.conllu", several("//NOUN/2/nsubj makan//VERB/0/root", 60))
     asc.extract(uninflected)
-    asc.extract([write("a.conllu", SOUND), uninflected])
+    asc.extract([write("a.conllu", SOUND), uninflected], rules="universal")
     assert "repeats FORM" not in caplog.text
     asc.extract(asc.Corpus(["a.conllu", uninflected], "en"))
     assert "b.conllu: LEMMA only repeats FORM" in caplog.text

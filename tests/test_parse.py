@@ -195,7 +195,9 @@ def test_the_output_is_conllu_with_ids_documents_paragraphs_and_all_the_text(mod
     assert all(spelt(tree).strip() == tree.metadata["text"] for tree in trees)
     assert "".join(map(spelt, trees)) == " ".join(STORY.split()) + " # Tõnu didn't come. 1 | 2 = _ "
     assert any(isinstance(word["id"], tuple) for tree in trees for word in tree)
-    assert cli("extract", "out.conllu", "--strict").status == 0
+    assert [tree.metadata.get("language") for tree in (trees[0], trees[second])] == ["en", "en"]
+    run = cli("extract", "out.conllu", "--strict")
+    assert run.status == 0 and "Rules: en (English), going by the metadata." in run.err
 
 
 def test_the_output_is_compressed_by_its_ending_and_the_same_on_every_run(models):

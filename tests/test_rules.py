@@ -17,7 +17,6 @@ def test_the_bundled_rules_load():
         (["et_edt-ud-dev.conllu", "et_ewt-ud-test.conllu.gz"], "et"),
         (["de_gsd.conllu.gz"], "de"),
         (["cy_ccg-ud-dev.conllu"], "universal"),
-        (["et_edt-ud-dev.conllu", "en_ewt-ud-dev.conllu"], "universal"),
         (["essays.conllu"], "universal"),
         (["tasak.vert.gz"], "et-estnltk"),
     ],

@@ -143,7 +143,7 @@ def _parse_missing(read: Batches, total: int, finished: _Finished, scheduler: st
 
 
 def _numbered(read: Batches, finished: _Finished, sentences: Counter[str]) -> Iterator[bytes]:
-    """Yield each batch as CoNLL-U with its ids, and count each document's `sentences`."""
+    """Yield each batch as CoNLL-U with its ids and its language, and count each document's `sentences`."""
     for batch in read():
         texts = [passage.text for passage in batch]
         blocks = []
@@ -152,7 +152,7 @@ def _numbered(read: Batches, finished: _Finished, sentences: Counter[str]) -> It
         for (document, _, opens), parsed in zip(batch, passages, strict=True):
             for at, sentence in enumerate(parsed):
                 if not sentences[document]:
-                    blocks.append(f"# newdoc id = {document}\n")
+                    blocks.append(f"# newdoc id = {document}\n# language = {finished.parser.lang}\n")
                 if opens and not at:
                     blocks.append("# newpar\n")
                 sentences[document] += 1

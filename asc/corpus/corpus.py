@@ -29,13 +29,13 @@ from asc.corpus.formats.faults import Tally
 from asc.corpus.formats.fitness import judge
 from asc.corpus.formats.layout import find_layout
 from asc.corpus.formats.own_tags import OwnTags
+from asc.corpus.language import Chosen, choose_rules
 from asc.corpus.sources import CorpusSource, find_sources
 from asc.corpus.subcorpus import Where, known_metadata, not_found, parse_limits, unmet
 from asc.corpus.words import Words
-from asc.errors import CorpusError, OutputError, RulesError, on_command_line, setting
+from asc.errors import CorpusError, OutputError, on_command_line, setting
 from asc.files import StrPath
 from asc.progress import counted, log, progress
-from asc.rules import DEFAULT, Rules, load_rules, rules_for_file
 from asc.scratch import Scratch
 
 Result = TypeVar("Result")
@@ -61,8 +61,8 @@ class _Surveyed(NamedTuple):
 class Corpus:
     """Corpus files, folders, globs, an index, `ud:NAME`, `-` for standard input, conllu sentences or a Udapi document.
 
-    `rules` is the name of bundled rules or the path of a rules file. Without it, UD file names such as
-    `et_edt-ud-dev.conllu` pick their language and anything else gets `universal`. Faulty sentences are left
+    `rules` is the name of bundled rules or the path of a rules file. Without it, the language is found from the
+    metadata, a treebank's file name or the text, and `language` has its code. Faulty sentences are left
     out and reported; with `strict`, the first one is an error. `where` limits the corpus by its metadata, as in
     `{"genre": ["news", "fiction"]}`. `columns` names a vertical file's columns. `scheduler` is the address of a
     Dask cluster to run on. Sentences that are repeated more than in real text are reported; with `drop_repeats`, only
@@ -91,8 +91,7 @@ class Corpus:
         self.columns = tuple(columns or ())
         self._scratch: Scratch | None = None
         self._open(source)
-        self.rules = self._picked_rules() if rules is None else load_rules(rules)
-        log.info("Rules: %s (%s)", self.rules.name, self.rules.description)
+        self._take(choose_rules(self._contents, rules))
         self._learnt = _Learnt()
         self._job: Job | None = None
         self._tables: Callable[[int], pl.DataFrame] | None = None
@@ -101,6 +100,10 @@ class Corpus:
     def _open(self, source: CorpusSource) -> None:
         self.sources = find_sources(source, self._scratch_folder)
         self._contents = Contents.of(self.sources)
+
+    def _take(self, chosen: Chosen) -> None:
+        self.rules, self.language, self.language_evidence = chosen
+        log.info(str(chosen))
 
     def read_from(self, index: Path, scratch: Scratch | None = None) -> "Corpus":
         """Return the corpus as an index of it has it, with the first shards kept in memory once they are decoded.
@@ -111,6 +114,12 @@ class Corpus:
         twin._open(index)
         twin._learnt = _Learnt(self._learnt.notes, self._learnt.repeats_verdict, kept={})
         twin._scratch = scratch or self._scratch
+        return twin
+
+    def under(self, chosen: Chosen) -> "Corpus":
+        """Return the corpus, not yet read, under other rules."""
+        twin = copy(self)
+        twin._take(chosen)
         return twin
 
     def noting(self, *surveys: type[Survey]) -> "Corpus":
@@ -357,17 +366,6 @@ class Corpus:
     def _scratch_folder(self) -> Path:
         self._scratch = self._scratch or Scratch()
         return self._scratch.folder
-
-    def _picked_rules(self) -> Rules:
-        picked = {manifest.rules for manifest in self._contents.indexes.values()}
-        picked |= {rules_for_file(Path(source.name).name) for source in self._contents.texts}
-        name = picked.pop() if len(picked) == 1 else DEFAULT
-        try:
-            return load_rules(name)
-        except RulesError as cause:
-            raise RulesError(
-                f"The index remembers rules that cannot be read. Give {setting('rules')}. {cause}"
-            ) from None
 
     def _check_limits(self, tally: Tally) -> None:
         if missing := unmet(self.limits, tally.seen):

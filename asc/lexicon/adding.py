@@ -8,6 +8,7 @@ import polars as pl
 from asc.corpus.corpus import Corpus
 from asc.errors import LexiconError, setting
 from asc.files import clean
+from asc.lexicon.language import in_own_language
 from asc.lexicon.named import Named, named_entry
 from asc.lexicon.storage import has_content, lexicon, named_id, record_decisions, target
 from asc.lexicon.writing import Writer
@@ -44,7 +45,7 @@ def add_named(
 ) -> None:
     """Store a construction that a query finds. Hits that `seeds` marks become its chosen or rejected examples."""
     with target(path, [*corpus.files, seeds], force) as file:
-        hits = _add(corpus, file, named, seeds, replace)
+        hits = _add(in_own_language(corpus, file), file, named, seeds, replace)
     log.info("Stored '%s' in %s, with %s.", clean(named.name), path, counted(hits, "hit"))
 
 

@@ -18,6 +18,7 @@ from asc.entries.entries import gather_entries
 from asc.entries.labels import Labeller
 from asc.errors import AscError
 from asc.lexicon import reading
+from asc.lexicon.language import in_own_language
 from asc.lexicon.named import Named, NamedEntry, named_entry
 from asc.lexicon.storage import has_content, lexicon, target
 from asc.lexicon.writing import Writer
@@ -48,7 +49,7 @@ def last_build(path: Path) -> dict[str, Any] | None:
 def build_lexicon(corpus: Corpus, path: Path, threshold: float, min_clauses: int, force: bool = False) -> pl.DataFrame:
     """Build or rebuild a lexicon, and return the constructions that are new, changed in their count, or gone."""
     with target(path, corpus.files, force) as file:
-        changes, found = _build(corpus, file, threshold, min_clauses)
+        changes, found = _build(in_own_language(corpus, file), file, threshold, min_clauses)
     numbers = ", ".join(f"{(changes['change'] == kind).sum():,} {kind}" for kind in ("new", "changed", "gone"))
     log.info("%s has %s found in this corpus: %s.", path, counted(found, "construction"), numbers)
     return changes

@@ -13,7 +13,7 @@ import polars as pl
 from asc.constructions.notation import Choice, Construction
 from asc.corpus.corpus import Corpus
 from asc.entries.entries import Entries
-from asc.errors import LexiconError
+from asc.lexicon.language import common_language
 from asc.lexicon.named import NamedEntry
 from asc.lexicon.storage import canonical, named_id, stable_id, upsert
 
@@ -83,14 +83,9 @@ class Writer:
             version("asc-toolkit"),
             json.dumps(source["corpus"], ensure_ascii=False),
             source["rules"],
-            corpus.rules.language,
+            common_language(database, corpus),
             json.dumps(settings | {"where": source["where"]}),
         )
-        last = database.execute("SELECT language FROM builds ORDER BY id DESC").fetchone()
-        if last and len({last[0], corpus.rules.language} - {"und"}) > 1:
-            raise LexiconError(
-                f"The lexicon is in the language '{last[0]}', and these rules are for '{corpus.rules.language}'."
-            )
         cursor = database.execute(
             "INSERT INTO builds (asc_version, corpus, rules, language, settings) VALUES (?, ?, ?, ?, ?)", row
         )

@@ -28,7 +28,6 @@ WEIGHTS_KEYS = ("version", "extends", "weights")
 MAX_DEPTH = 40
 # The TOML reader's memory grows with the square of the number of dots in a key.
 ENDLESS_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){100}""")
-TREEBANK_NAME = re.compile(r"(?P<language>[a-z]{2,3})_[a-z0-9_]+(-ud-|\.conllu)")
 
 
 def bundled_rules() -> dict[str, Path]:
@@ -69,19 +68,16 @@ def _found(name: StrPath, folder: Path, kind: str, bundled: dict[str, Path]) -> 
     return path
 
 
-def rules_for_file(name: str) -> str:
-    """Return the bundled rules that a file's name picks: a UD name's language, or the layout of a known corpus.
+def rules_for_layout(name: str) -> str:
+    """Return the bundled rules for a known corpus with a layout of its own, if a file's name shows one.
 
-    >>> rules_for_file("et_edt-ud-dev.conllu")
-    'et'
+    >>> rules_for_layout("tasak.vert.gz")
+    'et-estnltk'
     """
-    treebank = TREEBANK_NAME.match(name)
-    if treebank and treebank["language"] in bundled_rules():
-        return treebank["language"]
     for rules in bundled_rules():
         if any(fnmatch(name, pattern) for pattern in _file_patterns(rules)):
             return rules
-    return DEFAULT
+    return ""
 
 
 @cache

@@ -40,6 +40,7 @@ def _template(text: str, further: tuple[str, str]) -> str:
     return text
 
 
+LanguageTag = Annotated[str, Field(pattern=r"^[a-zA-Z]{2,8}(-[a-zA-Z0-9]{1,8})*$")]
 Template = Annotated[str, AfterValidator(partial(_template, further=("lemma", "form")))]
 ExpressionTemplate = Annotated[str, AfterValidator(partial(_template, further=("adposition", "form")))]
 
@@ -201,7 +202,7 @@ class Rules(Section):
     name: str
     files: tuple[Path, ...]
     description: str = ""
-    language: Annotated[str, Field(pattern=r"^[a-zA-Z]{2,8}(-[a-zA-Z0-9]{1,8})*$")] = "und"
+    language: LanguageTag = "und"
     conditions: dict[str, Conditions] = {}
     tags: Tags = Tags()
     verbs: Verbs

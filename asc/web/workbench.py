@@ -17,6 +17,7 @@ from asc.entries.adjuncts import background, typical_adjuncts
 from asc.errors import AscError
 from asc.files import StrPath
 from asc.lexicon.building import build_lexicon, last_build
+from asc.lexicon.language import in_own_language
 from asc.lexicon.storage import check_target
 from asc.lexicon.writing import provenance
 from asc.outputs import check_place
@@ -49,7 +50,7 @@ class Workbench:
         self.lexicon, self.resources, self.lists = lexicon.absolute(), resources, word_lists(lists)
         # A slip in a file's name shows now, and not at the first mark.
         resources.load_lexicons()
-        self.corpus = in_memory(corpus)
+        self.corpus = in_memory(in_own_language(corpus, lexicon))
         resources.vectors(["a"], self.corpus)
         if not last_build(lexicon):
             self.rebuild()

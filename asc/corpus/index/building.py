@@ -50,6 +50,8 @@ def build_index(
             manifest = Manifest(
                 data=data.name,
                 rules=_name_of(corpus.rules),
+                language=corpus.language,
+                evidence=corpus.language_evidence,
                 partial=any(shard.partial for shard in shards),
                 shards=[shard.entry for shard in shards],
             )

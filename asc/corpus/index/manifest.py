@@ -14,10 +14,13 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from asc.corpus.shard import Part
 from asc.defaults import INDEX_DATA_PREFIX, INDEX_MANIFEST
 from asc.errors import CorpusError
+from asc.rules.schema import LanguageTag
 
 VERSION = 1
 MANIFEST = INDEX_MANIFEST
 DATA_PREFIX = INDEX_DATA_PREFIX
+# The first version of asc has these keys alone in the checksum, and must not take a later index for a damaged one.
+CHECKED = ("data", "rules", "partial", "shards")
 TABLES = ("words", "sentences", "lines")
 
 
@@ -38,6 +41,9 @@ class Manifest(BaseModel):
 
     data: Annotated[str, Field(pattern=rf"^{DATA_PREFIX}[0-9a-f]+$")]
     rules: str
+    language: LanguageTag = "und"
+    # What showed the language, as "the text". Rules that were named have none.
+    evidence: str = ""
     partial: bool
     shards: list[Entry]
 
@@ -95,8 +101,9 @@ def damaged(folder: Path, cause: str) -> CorpusError:
     return CorpusError(f"The index {folder} is damaged: {cause}. Copy it again, or rebuild it with `asc index`.")
 
 
-def _checksum(content: object) -> int:
-    return zlib.crc32(json.dumps(content, sort_keys=True).encode())
+def _checksum(content: dict[str, object]) -> int:
+    checked = {key: content[key] for key in CHECKED}
+    return zlib.crc32(json.dumps(checked, sort_keys=True).encode())
 
 
 def manifest_text(manifest: Manifest) -> str:
@@ -113,7 +120,7 @@ def read_manifest(folder: Path) -> Manifest:
                 f"The index {folder} has format version {version}, and this asc reads {VERSION}. Upgrade asc."
             )
         manifest = Manifest.model_validate(content)
-        if content["checksum"] != _checksum({key: content[key] for key in Manifest.model_fields}):
+        if content["checksum"] != _checksum(content):
             raise damaged(folder, f"{MANIFEST} has been changed")
         _check_sizes(folder, manifest)
     except FileNotFoundError as cause:
