@@ -149,6 +149,12 @@ def test_a_passive_without_features_counts_for_the_active():
     assert found(times(3, "本/nsubj 読ま=読む/root れ=れる/aux"), "ja")[0][1].endswith("V obj")
 
 
+def test_a_basque_phrase_has_the_case_of_its_last_word():
+    plain = "bizi/root etxean/obl:arg/Case=Ine"
+    modified = "bizi/root etxe/obl:arg handian/amod>etxe/Case=Ine"
+    assert found(each(plain, modified, count=2), "eu") == [("bizi", "nsubj V obl+ine")]
+
+
 def test_a_dative_clitic_is_the_slot_that_its_preposition_makes():
     text = each("eso/nsubj le/obl:arg/PRON/Case=Dat gusta/root", "eso/nsubj gusta/root a/case>Ana Ana/obl:arg", count=2)
     assert found(text, "es") == [("gusta", "nsubj V obl+a")]

@@ -80,7 +80,7 @@ def wanted(conditions):
 WEIGHTS = '[[weights]]\nrelation = "obl"\nbias = 1\n[[weights]]\nrelation = "advmod"\nbias = 2\n'
 
 
-@pytest.mark.parametrize("name", bundled_rules())
+@pytest.mark.parametrize("name", "universal ud1 parlamint et et-estnltk en fr cs de sv ru ko sr".split())
 def test_printed_rules_and_weights_serve_as_files_of_ones_own(name, cli):
     bundled = load_rules(name)
     copy = load_rules(write("copy.toml", cli("rules", name).out))

@@ -31,7 +31,7 @@ from asc.rules import DEFAULT, Rules, bundled_rules, load_rules, rules_for_layou
 UNDETERMINED = "und"
 NO_EVIDENCE = "nothing"
 # Every run pays for this. So only so many files are opened, and they share so many bytes, down to a least amount.
-OPENED_FILES = 100
+OPENED_FILES = 40
 SAMPLED_BYTES = 200_000
 LEAST_BYTES = 30_000
 LISTED = 3
