@@ -67,7 +67,9 @@ def chosen_frames(table: ClauseTable, verbs: Iterable[str], min_clauses: int) ->
         # An expression can be asked for by its own name too.
         counts = pl.concat([counts, lexemes.select("verb", "clauses")]).unique("verb")
     chosen = choose_verbs(table.corpus, counts, verbs, min_clauses).implode()
-    shown = lexemes.filter(pl.col("entry").is_in(chosen) | pl.col("verb").is_in(chosen))
+    # A treebank that tags light verbs has hundreds that occur once.
+    is_rare = pl.col("clauses") < min(table.rules.expressions.tagged_at_least, min_clauses)
+    shown = lexemes.filter((pl.col("entry").is_in(chosen) & ~is_rare) | pl.col("verb").is_in(chosen))
     return table.frames.only(shown["verb"])
 
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import polars as pl
 
 from asc.constructions.frames import Frames
-from asc.constructions.inventory import numbers, pooled
+from asc.constructions.inventory import numbers
 from asc.constructions.listing import list_constructions
 from asc.constructions.matching import covers
 from asc.constructions.notation import NO_SUBJECT, Choice, Construction
@@ -83,7 +83,7 @@ def _frames_with_slots(members: dict[Choice, pl.Series], table: ClauseTable, fra
     inventory = table.inventory
     described = [inventory.slots[number] for own in members.values() for number in own if number in inventory.slots]
     may_be_left_out = [slot for slot in inventory.slots.values() if slot.relation in rules.matching.slots]
-    allowed = [NO_SUBJECT, *(pooled(slot, rules) for slot in [*described, *may_be_left_out])]
+    allowed = [NO_SUBJECT, *map(inventory.pooled, [*described, *may_be_left_out])]
     allowed += [choice for choice in inventory.choices.values() if is_judged(choice, rules)]
     too_long = frames.members.remove(pl.col("slot").is_in(numbers(allowed).implode()))
     return frames.counts.join(too_long, on="frame", how="anti")

@@ -69,9 +69,12 @@ class Inventory:
     """`slots` has each slot of the corpus, and `choices` those and their pools, by their numbers.
 
     `order` has a row for each choice: slot (its number) and its `order` in a construction, negative before the verb.
+    `same` has each variant with the slot that the corpus has shown it to count as.
     """
 
-    def __init__(self, fields: pl.DataFrame, rules: Rules) -> None:
+    def __init__(self, fields: pl.DataFrame, rules: Rules, same: pl.DataFrame | None = None) -> None:
+        self._rules = rules
+        self._same: dict[int, int] = {} if same is None else dict(same.rows())
         found = [slot_of(*row) for row in fields.select(FIELDS).sort(FIELDS, descending=True).rows()]
         self.slots = {slot.number: slot for slot in found}
         choices = [SUBJECT, NO_SUBJECT, OBJECT, COMPLEMENT_CLAUSE]
@@ -82,6 +85,12 @@ class Inventory:
         self.choices = {choice.number: choice for choice in choices}
         self._constructions: dict[tuple[int, ...], Construction] = {}
         self.order = _order(list(self.choices.values()), list(rules.slots))
+
+    def pooled(self, slot: Slot) -> Choice:
+        """Return the choice that a slot counts as with any verb, by the rules or by the corpus."""
+        if slot.number in self._same:
+            return self.choices[self._same[slot.number]]
+        return pooled(slot, self._rules)
 
     def text(self, column: str) -> pl.Expr:
         """Return a column of slots' or choices' numbers as text."""

@@ -11,7 +11,7 @@ import polars as pl
 
 from asc.constructions import cliques
 from asc.constructions.frames import Frames
-from asc.constructions.inventory import Inventory, numbers, pooled
+from asc.constructions.inventory import Inventory, numbers
 from asc.constructions.notation import Choice, Construction, Slot
 from asc.constructions.refined.choosing import HIGH, LOW, Chooser
 from asc.constructions.table.clause_table import ClauseTable
@@ -88,7 +88,7 @@ def _short_name(slot: Slot) -> str:
 def _shown(table: ClauseTable, found: pl.DataFrame, variants: pl.DataFrame) -> dict[int, Construction]:
     """A pool is written as its commonest form, and those others that have a fair share of it."""
     inventory = table.inventory
-    forms = {member: pooled(inventory.slots[member], table.rules) for member in variants["member"].unique()}
+    forms = {member: inventory.pooled(inventory.slots[member]) for member in variants["member"].unique()}
     numbered = {member: form.number for member, form in forms.items()}
     counts = variants.with_columns(form=pl.col("member").replace_strict(numbered, return_dtype=pl.UInt64))
     counts = counts.group_by("clique", "slot", "form", maintain_order=True).agg(count=CLAUSES.sum())

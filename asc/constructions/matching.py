@@ -19,7 +19,7 @@ def covers(typed: Slot, found: Slot, optional: Matching) -> bool:
     if typed.relation != found.relation:
         return False
     if not typed.case and found.relation in optional.case:
-        found = replace(found, case="")
+        found = replace(found, case="", adposition=found.adposition if typed.adposition else "")
     kind_is_optional = found.relation in optional.kind
     if not typed.adposition and (kind_is_optional or found.verb_form == "inf"):
         found = replace(found, adposition="")

@@ -10,6 +10,7 @@ from asc.constructions.listing import DIGITS, SHARE, Listing, listed_variants, v
 from asc.constructions.notation import Choice, Construction
 from asc.constructions.refined.choosing import HIGH, LOW
 from asc.constructions.table.clause_table import ClauseTable
+from asc.corpus.words import respelt
 from asc.entries.folding import fold
 from asc.entries.labels import Labeller, WordOrder, as_passive, construction_label
 
@@ -49,7 +50,8 @@ def find_items(table: ClauseTable, listing: Listing) -> Items:
     )
     frames = listing.frames.join(owners, on="clique")
     labeller = _ItemLabeller(table, variant_counts(table, frames, items, "item"))
-    labels = [labeller(row, pattern) for row, pattern in zip(items.iter_rows(named=True), patterns, strict=True)]
+    printed = items.with_columns(respelt(pl.col("verb", "expression_of"), table.rules.labels.headword))
+    labels = [labeller(row, pattern) for row, pattern in zip(printed.iter_rows(named=True), patterns, strict=True)]
     return Items(patterns, items.with_columns(label=pl.Series(labels, dtype=pl.String)), forms, listing.frames)
 
 

@@ -32,7 +32,7 @@ LABELS_AT_LEAST = 20
 # A slot gets a weight of its own only from so many labels.
 SLOT_AT_LEAST = 5
 # How far weights are expected to stray from where they start, as standard deviations in log odds.
-FEATURE_SPREAD = 0.11
+FEATURE_SPREAD = 0.15
 SLOT_SPREAD = 1.2
 BIAS_SPREAD = 2.0
 # Added to a feature's standard deviation, so that one which hardly varies cannot get a huge weight.
@@ -120,12 +120,13 @@ def _rounded(names: list[str], weights: NDArray[np.float64]) -> dict[str, float]
 
 
 def predict(examples: Examples, rules: Rules) -> pl.DataFrame:
-    """Return relation, argument and whether the rules' weights have `predicted` one."""
+    """Return sent_id, id, relation, argument and whether one is `predicted`, as the word of an expression always is."""
     dependents, features = examples
     sets = weight_sets(Column.encode(dependents["weights"]), rules)
     score = dependents["given"].to_numpy() + biases(dependents["slot_number"], sets, rules)
     score += weighed(((feature.name, feature.to_numpy()) for feature in features.fill_null(0)), sets, rules)
-    return dependents.select("relation", "argument", predicted=pl.Series(score > 0))
+    predicted = pl.Series(score > 0) | pl.col("fixed")
+    return dependents.select("sent_id", "id", "relation", "argument", predicted=predicted)
 
 
 def learn(corpus: Corpus, labels: TableSource, start: Sequence[Weights] | None = None) -> Learnt:
@@ -136,15 +137,20 @@ def learn(corpus: Corpus, labels: TableSource, start: Sequence[Weights] | None =
     examples = labelled_examples(corpus, labels)
     _require_enough(examples.dependents, labels)
     start = start or load_rules(DEFAULT).weights
+    return Learnt(
+        weights=refitted(corpus.rules, examples, start).weights,
+        scores=argument_scores(cross_validated(corpus.rules, examples, start)),
+    )
+
+
+def cross_validated(rules: Rules, examples: Examples, start: Sequence[Weights]) -> pl.DataFrame:
+    """Return what `predict` gives for each example, by weights that were fitted without its verb."""
     folds = _folds_by_verb(examples.dependents)
     predictions = []
     for fold in folds.unique():
-        rules = _refitted(corpus.rules, examples.only(folds != fold), start)
-        predictions.append(predict(examples.only(folds == fold), rules))
-    return Learnt(
-        weights=_refitted(corpus.rules, examples, start).weights,
-        scores=argument_scores(pl.concat(predictions)),
-    )
+        fitted = refitted(rules, examples.only(folds != fold), start)
+        predictions.append(predict(examples.only(folds == fold), fitted))
+    return pl.concat(predictions)
 
 
 def _require_enough(dependents: pl.DataFrame, labels: TableSource) -> None:
@@ -168,7 +174,7 @@ def _folds_by_verb(dependents: pl.DataFrame) -> pl.Series:
     return dependents["lemma"].replace_strict(verbs, dealt)
 
 
-def _refitted(rules: Rules, training: Examples, start: Sequence[Weights]) -> Rules:
+def refitted(rules: Rules, training: Examples, start: Sequence[Weights]) -> Rules:
     """Return the rules with fitted weights. A relation that has no labels keeps the weights that it has."""
     labelled = set(training.dependents["weights"])
     starts = {weights.relation: weights for weights in start}

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Collection
 
 from asc.rules.findings import Finding, Findings, Key, did_you_mean
-from asc.rules.names import CLASSES, COLUMNS, MEASURED, slips
+from asc.rules.names import CLASSES, COLUMNS, FIRST_ROUND, MEASURED, slips
 from asc.rules.schema import Rules
 from asc.rules.slot_checks import check_slots
 from asc.rules.tag_checks import check_tags
@@ -101,7 +101,7 @@ def _unused_weights(rules: Rules) -> Findings:
             text = f"no weights judge '{relation}', so its marks have no effect."
             yield Finding(("arguments", "marks", deprel), text)
     for at, weights in enumerate(rules.weights):
-        if weights.relation not in judged.values():
+        if weights.relation not in (*judged.values(), FIRST_ROUND):
             hint = did_you_mean(weights.relation, set(judged.values()))
             text = f"""no slot has weights = "{weights.relation}", so these have no effect.{hint}"""
             yield Finding(("weights", at, "relation"), text)

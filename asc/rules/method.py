@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, Field, FiniteFloat
+from pydantic import AfterValidator, Field, FiniteFloat, StrictBool
 
 from asc.rules.findings import did_you_mean
 from asc.rules.names import UD_RELATIONS
@@ -54,6 +54,38 @@ class Matching(Section):
     slots: Relations
 
 
+class Cases(Section):
+    relations: Relations
+    adposition: Conditions
+    structural: Values
+    negated: Conditions
+    untelling: Conditions
+    share: Share
+    at_least: Count
+    keeps: Annotated[float, Field(gt=0, lt=1)]
+    likelier: Annotated[FiniteFloat, Field(gt=0)]
+    usual: Share
+    usual_object: Share
+    yields: Share
+    yields_from: Count
+    stray: Share
+
+
+class Clitics(Section):
+    match: Conditions
+    only: Share
+    log_ratio: FiniteFloat
+
+
+class Adverbials(Section):
+    numbered: Conditions
+    at_least: Count
+    time_noun: FiniteFloat
+    time_slot: Share
+    place_name: Share
+    place_slot: FiniteFloat
+
+
 class Judging(Section):
     sure: FiniteFloat
     near_miss: FiniteFloat
@@ -61,6 +93,14 @@ class Judging(Section):
     obligatory: Share
     obligatory_at_least: Count
     obligatory_score: FiniteFloat
+    leans_to_arguments: StrictBool
+    recurring_at_least: Count
+    recurring_bonus: FiniteFloat
+    usual: Share
+    usual_at_least: Count
+    usual_complements: Share
+    usual_ratio: FiniteFloat
+    usual_score: FiniteFloat
     marked_share: Share
     unmarked: FiniteFloat
     core: Relations
@@ -72,6 +112,9 @@ class Supplying(Section):
     transitive_share: Share
     beyond_usual: Share
     subjectless_at_least: Count
+    sure_from_verbs: Count
+    subjectless_g2: FiniteFloat
+    always_dropped: Share
 
 
 class Expressions(Section):
@@ -96,6 +139,11 @@ class Expressions(Section):
     log_ratio: FiniteFloat
     dominant: Share
     reflexive_dominant: Share
+    reflexive_at_least: Count
+    dummy: Conditions
+    dummy_part: Conditions
+    dummy_share: Share
+    real_subjects: Share
     modifier: Conditions
     bare: Share
     own: Share
@@ -108,9 +156,6 @@ class Expressions(Section):
 class Choosing(Section):
     trusted: Share
     few_clauses: Count
-    rare_at_least: Count
-    rare_trusted: Share
-    rare_attraction: FiniteFloat
     usual_company: Share
     stands_alone: Share
     intransitive: Share
@@ -118,6 +163,7 @@ class Choosing(Section):
     lesser_at_least: Count
     lesser_share: Share
     lesser_root: FiniteFloat
+    scattered_at_least: Count
     optional_share: Share
 
 

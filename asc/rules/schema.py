@@ -16,8 +16,11 @@ from pydantic import (
 
 from asc.rules.method import (
     Adjuncts,
+    Adverbials,
+    Cases,
     Choosing,
     Clauses,
+    Clitics,
     Expressions,
     Judging,
     Labelling,
@@ -67,7 +70,7 @@ class Verbs(Section):
     match: Conditions
     skip: Conditions = ()
     incomplete: Conditions = ()
-    expression_name: ExpressionTemplate = "{verb} {adposition} {form}"
+    expression_name: ExpressionTemplate = ""
     parts: dict[str, VerbPart] = {}
     spellings: Spellings = {}
 
@@ -121,6 +124,7 @@ class Labels(Section):
     slots: dict[str, str] = {}
     cases: dict[str, str] = {}
     classes: dict[str, str] = {}
+    headword: Spellings = {}
     passive: str = ""
     clause_last: bool = False
     verb_last: bool = False
@@ -224,6 +228,9 @@ class Rules(Section):
     voice: Voice
     pooling: Pooling
     matching: Matching
+    cases: Cases
+    clitics: Clitics
+    adverbials: Adverbials
 
     @field_validator("slots")
     @classmethod

@@ -7,6 +7,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from asc.constructions.clauses import Clauses
+from asc.constructions.typology.word_order import is_beyond
 from asc.corpus.column import Mask, Rows
 from asc.corpus.words import Words
 from asc.rules import Rules
@@ -18,6 +19,8 @@ MEANINGS = {
     "after_verb": "it {follows|precedes} the verb",
     "distance": "it stands {far from|close to} the verb",
     "distance_before": "it {is|is not} placed well before the verb",
+    "phrase_gap": "it stands {far from|close to} the verb",
+    "beyond_object": "it {stands|does not stand} just beyond the object",
     "next_to_verb": "it {is|is not} next to the verb",
     "nearest": "it {is|is not} the oblique nearest to the verb",
     "first_after": "it {is|is not} the first oblique after the verb",
@@ -67,6 +70,7 @@ def clause_cues(words: Words, clauses: Clauses, scored: Mask, no_subject: Mask, 
     cues = _place_cues(words, clauses, at)
     cues["others"] = np.log1p(other_obliques, dtype=np.float32)
     cues["repeated"] = pl.Series(in_clause).is_duplicated().to_numpy()
+    cues["beyond_object"] = is_beyond(clauses, clauses.having("obj"))[at]
     cues["has_object"] = clauses.have("obj")[clause]
     cues["has_complement"] = clauses.have("ccomp", "xcomp")[clause]
     cues["no_subject"] = no_subject[clause]
@@ -83,7 +87,10 @@ def _place_cues(words: Words, clauses: Clauses, at: Rows) -> Cues:
     verb = clauses.rows[clause]
     after = rows > verb
     distance = np.abs(rows - verb)
-    gap = np.where(after, _phrase_starts(words)[rows] - verb, distance)
+    starts, ends = _phrase_edges(words)
+    gap = np.where(after, starts[rows] - verb, distance)
+    # This one treats both sides alike, and so serves a language with postpositions before the verb.
+    from_nearer_edge = np.where(after, gap, verb - ends[rows])
 
     def least(values: Rows, among: Mask) -> Rows:
         found = np.full(len(clauses.rows), len(words))
@@ -99,6 +106,7 @@ def _place_cues(words: Words, clauses: Clauses, at: Rows) -> Cues:
     return {
         "after_verb": after,
         "distance": np.log(np.maximum(gap, 1), dtype=np.float32),
+        "phrase_gap": np.log(np.maximum(from_nearer_edge, 1), dtype=np.float32),
         "distance_before": np.log(distance, dtype=np.float32) * ~after,
         "next_to_verb": gap <= 1,
         "nearest": distance <= least(distance, oblique),
@@ -108,9 +116,11 @@ def _place_cues(words: Words, clauses: Clauses, at: Rows) -> Cues:
     }
 
 
-def _phrase_starts(words: Words) -> Rows:
-    """A phrase starts at its first dependent, near enough: "on" in "depend on the old man"."""
+def _phrase_edges(words: Words) -> tuple[Rows, Rows]:
+    """A phrase runs from its first dependent to its last, near enough: from "on" in "depend on the old man"."""
     rows = np.arange(len(words))
     starts = np.append(rows, 0)  # The last item takes the roots, whose parent is -1.
+    ends = starts.copy()
     np.minimum.at(starts, words.parent, rows)
-    return starts
+    np.maximum.at(ends, words.parent, rows)
+    return starts, ends

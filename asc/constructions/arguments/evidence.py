@@ -6,8 +6,7 @@ from typing import Annotated, NamedTuple
 import numpy as np
 import polars as pl
 
-from asc.constructions.arguments.statistics import scored_uses, use_features
-from asc.constructions.arguments.uses import use_keys
+from asc.constructions.arguments.features import UseFeatures
 from asc.constructions.table.clause_table import ClauseTable
 from asc.constructions.table.reading import Grounds
 from asc.constructions.table.shard_clauses import ShardClauses
@@ -24,9 +23,9 @@ FEATURES = pl.col(pl.Float64)
 class Evidence(NamedTuple):
     """Some dependents and, row for row, their features.
 
-    `dependents` has sent_id, place, id, lemma (the verb's), slot, slot_number, relation, weights, key (its use) and
-    `given`, the part of its score that no weight affects. One that is never an argument has null features,
-    and is given minus infinity.
+    `dependents` has sent_id, place, id, lemma (the verb's), slot, slot_number, relation, weights, key (its use),
+    whether it is `fixed`, and `given`, the part of its score that no weight affects. One that is never an argument has
+    null features, and is given minus infinity.
     """
 
     dependents: pl.DataFrame
@@ -38,10 +37,10 @@ def dependent_evidence(table: ClauseTable, sent_ids: pl.Series) -> Evidence:
     table.make()
     corpus = table.corpus.with_tables(lambda number: _with_cues(table.shard(number), table.grounds(number)))
     found = pl.concat(corpus.map(partial(_in_sentences, sent_ids), "Collecting evidence"))
-    uses = scored_uses(table.counts)
-    places = _use_places(found, uses)
+    of_uses = UseFeatures(table.counts, table.rules)
+    places = of_uses.places(found["key"])
     features = found["cues"].struct.unnest()
-    for name, values in use_features(uses, table.counts, table.rules):
+    for name, values in of_uses:
         features = features.with_columns(pl.Series(name, values).gather(places))
     dependents = found.drop("cues").with_columns(table.inventory.text("slot"), slot_number="slot")
     return Evidence(dependents, features)
@@ -65,13 +64,8 @@ def _in_sentences(sent_ids: pl.Series, words: Words) -> pl.DataFrame:
     is_named = named_sentences(words, sent_ids)[words.table["sentence"].to_numpy()]
     dependents = words.table.filter(is_named, pl.col("given") < np.inf)
     rows = words.locate(dependents["sentence"].to_numpy(), dependents["id"].to_numpy())
-    own = dependents.select("relation", "weights", "key", "given", "cues", slot="plain")
+    own = dependents.select("relation", "weights", "key", "given", "cues", "fixed", slot="plain")
     return words.identify(rows).hstack(own).with_columns(lemma=words["lower_lemma"][words.parent[rows]].texts())
-
-
-def _use_places(table: pl.DataFrame, uses: pl.DataFrame) -> pl.Series:
-    keys = pl.DataFrame({"key": use_keys(uses)}).with_row_index("place")
-    return table.select("key").join(keys, on="key", how="left", maintain_order="left")["place"]
 
 
 class SlotEvidence(NamedTuple):
@@ -136,16 +130,17 @@ def _evidence_sums(table: ClauseTable, shard: ShardClauses) -> _EvidenceSums:
 
 def _use_deviations(judged: pl.DataFrame, seen: pl.DataFrame, table: ClauseTable) -> list[pl.Series]:
     """Return the columns of `judged` for the features that come from corpus-wide counts."""
-    uses = scored_uses(table.counts)
+    features = UseFeatures(table.counts, table.rules)
+    uses = features.uses
     seen = seen.join(judged.select(*SLOT, "weights").with_row_index("row"), on=[*SLOT, "weights"])
-    seen_uses = _use_places(seen, uses).to_numpy()
+    seen_uses = features.places(seen["key"]).to_numpy()
     sets = pl.Enum([weights.relation for weights in table.rules.weights])
     use_sets = uses["weights"].cast(sets).to_physical().to_numpy()
     row_sets = judged["weights"].cast(sets).to_physical().to_numpy()
     use_counts = uses["count"].to_numpy()
     set_counts = np.maximum(np.bincount(use_sets, use_counts), 1)
     columns = []
-    for name, values in use_features(uses, table.counts, table.rules):
+    for name, values in features:
         own = np.bincount(seen["row"].to_numpy(), values[seen_uses] * seen["count"].to_numpy(), len(judged))
         usual = np.bincount(use_sets, values * use_counts) / set_counts
         columns.append(pl.Series(name, own / judged["count"].to_numpy() - usual[row_sets]))

@@ -11,9 +11,10 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from asc.constructions.arguments import cues, statistics
-from asc.constructions.arguments.statistics import Numbers, groups, scored_uses, total, use_features
-from asc.constructions.arguments.uses import UseCounts, use_keys
+from asc.constructions.arguments.features import UseFeatures
+from asc.constructions.arguments.leanings import with_leanings
+from asc.constructions.arguments.statistics import Numbers
+from asc.constructions.arguments.uses import UseCounts
 from asc.constructions.notation import Choice
 from asc.constructions.refined.ellipsis import transitive_verbs
 from asc.constructions.refined.expressions import fixed_uses
@@ -26,24 +27,19 @@ from asc.rules import Rules, Weights
 class Model(NamedTuple):
     """The sorted `keys` of the judged uses with their `scores`, and those of the `fixed` ones, the commonest first.
 
-    The rest are what ellipsis and voice need to know: the agent's slot, and some classes of verbs.
+    `same` has each variant with the slot that it counts as. The rest are what ellipsis and voice need to
+    know: the agent's slot, and some classes of verbs.
     """
 
     keys: Hashes
     scores: Numbers
     fixed: Hashes
+    same: pl.DataFrame
     agent_slots: Hashes
     transitive: pl.Series
     with_object: pl.Series
     with_addressee: pl.Series
     ditransitive: pl.Series
-
-
-def meanings(rules: Rules) -> dict[str, str]:
-    """Return every feature that these rules can weigh, with what it measures."""
-    classes = {name: f"it {{expresses|does not express}} {name}" for name in rules.arguments.classes}
-    own = {name: f"the filler {{passes|fails}} the test '{name.replace('_', ' ')}'" for name in rules.arguments.cues}
-    return cues.MEANINGS | own | statistics.MEANINGS | classes
 
 
 def weight_sets(names: Column, rules: Rules) -> Rows:
@@ -77,51 +73,25 @@ def biases(slots: pl.Series, sets: Rows, rules: Rules) -> Numbers:
 
 def build_model(counts: UseCounts, rules: Rules) -> Model:
     """Score every use in the corpus, and find the fixed ones."""
-    uses = scored_uses(counts)
+    features = UseFeatures(counts, rules)
+    uses = features.uses
     sets = weight_sets(Column.encode(uses["weights"]), rules)
-    scores = weighed(use_features(uses, counts, rules), sets, rules) + biases(uses["slot"], sets, rules)
-    obligatory = _is_obligatory(uses, counts, rules)
-    scores[obligatory] = np.maximum(scores[obligatory], rules.judging.obligatory_score)
-    scores += _lack_of_mark(uses, rules)
-    keys = use_keys(uses)
+    by_weights = weighed(features, sets, rules) + biases(uses["slot"], sets, rules)
+    scores = with_leanings(by_weights, features.statistics, counts, rules)
+    keys = uses["key"].to_numpy()
+    fixed = fixed_uses(counts, features.relative.time_nouns(), rules)
     order = np.argsort(keys)
     return Model(
         keys=keys[order],
         scores=scores[order],
-        fixed=use_keys(fixed_uses(counts, rules).sort("fixable", "filler", descending=True)),
+        fixed=fixed.sort("fixable", "filler", "key", descending=True)["key"].to_numpy(),
+        same=counts.slots.select("variant", "slot"),
         agent_slots=agent_slots(counts, rules),
         transitive=transitive_verbs(counts.verbs, rules),
         with_object=verbs_with_object(counts.verbs, rules),
         ditransitive=ditransitive_verbs(counts.verbs),
         with_addressee=verbs_with_addressee(counts.verbs),
     )
-
-
-def _is_obligatory(uses: pl.DataFrame, counts: UseCounts, rules: Rules) -> Mask:
-    """An oblique that a verb is hardly ever without is an argument, as in "reside in", unless it is a time or a manner.
-
-    The weights cannot see that in a corpus with few other verbs to compare.
-    """
-    limits = rules.judging
-    filled = counts.verb_slots.group_by("verb", "slot").agg(pl.col("filled").sum())
-    obliques = filled.join(counts.slots.filter(relation="obl").select("slot").unique(), on="slot")
-    uses = uses.join(obliques, on=["verb", "slot"], how="left", maintain_order="left")
-    is_usual = pl.col("filled") >= pl.max_horizontal(limits.obligatory_at_least, limits.obligatory * pl.col("clauses"))
-    is_free = pl.col("kind").is_in(cues.class_numbers(rules, *rules.expressions.free_classes))
-    return uses.select((is_usual & ~is_free).fill_null(False)).to_series().to_numpy()
-
-
-def _lack_of_mark(uses: pl.DataFrame, rules: Rules) -> Numbers:
-    """Where a treebank marks some of a slot's fillers obl:arg, as in "think about it", the others are adjuncts.
-
-    All the slot's uses lose the same, and the mark itself more than makes up for it.
-    """
-    if not uses["marked"].sum():
-        return np.zeros(len(uses), np.float32)
-    slot = groups(uses["slot"].to_numpy())
-    marked = total(uses["marked"].to_numpy(), slot)
-    has_marks = marked >= rules.judging.marked_share * total(uses["count"].to_numpy(), slot)
-    return has_marks * np.float32(rules.judging.unmarked)
 
 
 def dependent_scores(reading: Reading, grounds: Grounds, model: Model, rules: Rules) -> Numbers:

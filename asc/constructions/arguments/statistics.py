@@ -30,6 +30,7 @@ MEANINGS = {
     "attraction": "this verb has the slot {more|no more} than other verbs do",
     "main_slot": "it is a {main|minor} slot of this verb",
     "slot_share": "it is a {main|minor} slot of this verb",
+    "verb_slot_passive": "this verb has the slot {mostly in the passive|in the active too}",
     "oblique_rate": "this verb takes {many|few} dependents of the kind",
     "class_rate": "this verb {attracts|does not attract} dependents with such a meaning",
     "class_attraction": "this verb {attracts|does not attract} dependents with such a meaning",
@@ -72,7 +73,7 @@ def total(values: NDArray[np.number], group: Rows) -> Numbers:
 
 def scored_uses(counts: UseCounts) -> pl.DataFrame:
     """Return the uses that the model judges, with their slot's weights and their verb's and filler's counts."""
-    judged = counts.slots.filter(pl.col("weights") != "").select("slot", "weights").unique("slot")
+    judged = counts.slots.unique("slot", keep="first").filter(pl.col("weights") != "").select("slot", "weights")
     return (
         counts.uses.join(judged, on="slot", maintain_order="left")
         .join(counts.verbs, on="verb", suffix="_verb", maintain_order="left")
@@ -81,17 +82,7 @@ def scored_uses(counts: UseCounts) -> pl.DataFrame:
     )
 
 
-def use_features(uses: pl.DataFrame, counts: UseCounts, rules: Rules) -> Features:
-    """Yield each feature for all the `scored_uses`, one at a time, so that few are in memory at once."""
-    statistics = _Statistics(uses, counts, rules)
-    yield from statistics.slot_with_this_verb()
-    yield from statistics.meaning()
-    yield from statistics.filler()
-    yield from statistics.usual_place()
-    yield from statistics.verb_itself()
-
-
-class _Statistics:
+class Statistics:
     """Every array has an item for each use. The examples are of the use (depend, obl+on, weather)."""
 
     def __init__(self, uses: pl.DataFrame, counts: UseCounts, rules: Rules) -> None:
@@ -110,8 +101,26 @@ class _Statistics:
         self.count = self.column("count")  # depend on weather
         self.with_verb = total(self.count, self.verb_slot)  # depend on anything
         self.with_filler = total(self.count, self.slot_lemma)  # do anything on weather
+        self.with_kind = total(self.count, self.verb * (len(self.classes) + 1) + self.kind)  # depend in any place
         self.in_slot = total(self.count, self.slot)  # do anything on anything
         self.rate, self.attraction = self.rates(self.with_verb, self.in_slot)
+        # Obliques are compared with obliques and adverbs with adverbs, as each have weights of their own.
+        self.family = groups(uses["weights"].hash().to_numpy())
+        self.verb_family = self.verb * (self.family.max(initial=0) + 1) + self.family
+        self.slot_share = self.with_verb / (total(self.count, self.verb_family) + 1)
+        self.selectivity = self.slot_mean(self.count * self.attraction)
+        self.everywhere = total(self.count, self.lemma) + self.column("core")  # weather in any slot
+        self.core_share = (self.column("core") + 0.5) / self.everywhere
+        as_core = self.count * self.core_share
+        self.verb_slot_core = self.verb_slot_mean(as_core, self.slot_mean(as_core))
+
+    def features(self) -> Features:
+        """Yield each feature for all uses, one at a time, so that few are in memory at once."""
+        yield from self.slot_with_this_verb()
+        yield from self.meaning()
+        yield from self.filler()
+        yield from self.usual_place()
+        yield from self.verb_itself()
 
     def column(self, name: str) -> Numbers:
         return self.uses[name].cast(pl.Float32).to_numpy()
@@ -135,21 +144,19 @@ class _Statistics:
         yield "rate", np.sqrt(self.rate)
         yield "raw_rate", self.with_verb / (self.clauses + 2)
         yield "attraction", self.attraction
-        # Obliques are compared with obliques and adverbs with adverbs, as each have weights of their own.
-        family = groups(self.uses["weights"].hash().to_numpy())
-        verb_family = self.verb * (family.max(initial=0) + 1) + family
-        commonest = np.zeros(verb_family.max(initial=0) + 1, np.float32)
-        np.maximum.at(commonest, verb_family, self.with_verb)
-        yield "main_slot", self.with_verb / commonest[verb_family]
-        in_family = total(self.count, verb_family)
-        yield "slot_share", self.with_verb / (in_family + 1)
-        family_rate, _ = self.rates(in_family, total(self.count, family))
+        commonest = np.zeros(self.verb_family.max(initial=0) + 1, np.float32)
+        np.maximum.at(commonest, self.verb_family, self.with_verb)
+        yield "main_slot", self.with_verb / commonest[self.verb_family]
+        yield "slot_share", self.slot_share
+        passive = self.column("passive")
+        usually_passive = total(passive, self.verb) / total(self.count, self.verb)
+        yield "verb_slot_passive", self.verb_slot_mean(passive, usually_passive)
+        family_rate, _ = self.rates(total(self.count, self.verb_family), total(self.count, self.family))
         yield "oblique_rate", np.log(family_rate)
 
     def meaning(self) -> Features:
         """The verb "put" attracts goals of any form, which speaks for even its rare "put it beneath the stairs"."""
-        verb_kind = self.verb * (len(self.classes) + 1) + self.kind
-        rate, attraction = self.rates(total(self.count, verb_kind), total(self.count, self.kind))
+        rate, attraction = self.rates(self.with_kind, total(self.count, self.kind))
         has_class = self.kind > 0
         yield "class_rate", np.sqrt(rate) * has_class
         yield "class_attraction", attraction * has_class
@@ -162,7 +169,7 @@ class _Statistics:
         """The phrase "on Monday" goes with any verb and "on weather" with few, and weather is often a subject too."""
         count = self.count
         others = self.with_filler - 1
-        selectivity = self.slot_mean(count * self.attraction)
+        selectivity = self.selectivity
         yield "slot_selectivity", selectivity
         elsewhere = total(count * self.attraction, self.slot_lemma) - self.attraction
         own_selectivity = (elsewhere + FILLER_PRIOR * selectivity) / (others + FILLER_PRIOR)
@@ -171,13 +178,10 @@ class _Statistics:
         expected = others * self.clauses / self.all_clauses
         yield "filler_association", np.log((count - 0.5) / (expected + 0.5))
         yield "filler_dominance", (count - 1) / (self.with_verb + 1)
-        as_core = self.column("core")
-        everywhere = total(count, self.lemma) + as_core
-        yield "filler_habit", others / (everywhere + 1)
+        yield "filler_habit", others / (self.everywhere + 1)
         yield "filler_frequency", np.log(self.with_filler / self.all_clauses + 1e-4)
-        core_share = (as_core + 0.5) / everywhere
-        yield "filler_core", core_share
-        yield "verb_slot_core", self.verb_slot_mean(count * core_share, self.slot_mean(count * core_share))
+        yield "filler_core", self.core_share
+        yield "verb_slot_core", self.verb_slot_core
 
     def usual_place(self) -> Features:
         """The verb "depend" keeps its "on" close, and seldom fronts it or has a time in it."""

@@ -12,6 +12,8 @@ from numpy.typing import NDArray
 
 from asc.constructions.arguments.cues import Cues
 from asc.constructions.clauses import Clauses
+from asc.constructions.typology.reflexives import count_reflexive_parts
+from asc.constructions.typology.word_order import dependent_places
 from asc.corpus.column import Hashes, Mask, Rows
 from asc.corpus.engine.merging import Sums
 from asc.corpus.words import Words
@@ -19,23 +21,34 @@ from asc.corpus.words import Words
 # No lemma has these hashes, but by a chance of one in 2 ** 63.
 NUMERAL = 1
 REFLEXIVE = 2
-USE_SUMS = ("count", "near", "fronted", "with_object", "marked", "passive", "fixable", "plural", "bare", "indefinite")
-VERB_SUMS = ("clauses", "complete", "with_object", "with_iobj", "with_complement", "obj_and_clause", "iobj_and_clause")
+USE_SUMS = ("count", "near", "fronted", "with_object", "marked", "passive", "numbered", "name")
+FIXABLE_SUMS = ("fixable", "plural", "bare", "indefinite")
+VERB_SUMS = ("clauses", "complete", "with_subject", "with_object", "with_iobj", "with_complement")
+WITH_CLAUSE_SUMS = ("obj_and_clause", "iobj_and_clause")
 
 
 class UseCounts(NamedTuple):
     """verbs       verb, and its clauses: all, the complete ones, and those with an object, a complement clause or both
-    slots       as in a `Reading`
+    slots       as `slot_table` gives them
     uses        verb, slot, filler, kind (a semantic class), and how often it occurs and has each property
     verb_slots  verb, slot, and how often it is `filled` in a counted clause
     fillers     filler, and how often it is `core`: a subject or an object
+    places      verb, slot, place (a `Place`), count, and how many are a `clitic` or `beside_clitic`, for the
+                objects and for what the model judges
+    reflexives  as `count_reflexive_parts` gives them
     """
 
-    verbs: Annotated[pl.DataFrame, Sums(*VERB_SUMS)]
+    verbs: Annotated[pl.DataFrame, Sums(*VERB_SUMS, *WITH_CLAUSE_SUMS)]
     slots: Annotated[pl.DataFrame, Sums()]
-    uses: Annotated[pl.DataFrame, Sums(*USE_SUMS)]
+    uses: Annotated[pl.DataFrame, Sums(*USE_SUMS, *FIXABLE_SUMS)]
     verb_slots: Annotated[pl.DataFrame, Sums("filled")]
     fillers: Annotated[pl.DataFrame, Sums("core")]
+    places: Annotated[pl.DataFrame, Sums("count", "clitic", "beside_clitic")]
+    reflexives: Annotated[pl.DataFrame, Sums("count")]
+
+    def objects(self) -> pl.DataFrame:
+        """Return the rows of `places` that are those of direct objects."""
+        return self.places.join(self.slots.filter(relation="obj"), on="slot", how="semi")
 
 
 class Dependents(NamedTuple):
@@ -47,6 +60,7 @@ class Dependents(NamedTuple):
     scored: Mask
     fixable: Mask
     reflexive: Mask
+    clitic: Mask
     counted: Mask
     in_passive: Mask
     article: Rows
@@ -96,6 +110,8 @@ def count_uses(
         uses=parts[samples].with_columns(**sums),
         verb_slots=_slot_counts(words, clauses, slots, dependents.counted),
         fillers=_core_counts(fillers.compress(clauses.having(*words.rules.judging.core))),
+        places=_place_counts(words, clauses, slots, dependents),
+        reflexives=count_reflexive_parts(words, clauses),
     )
     return ShardUses(counts, keys, of_dependents)
 
@@ -112,7 +128,8 @@ def _uses_having(words: Words, clauses: Clauses, dependents: Dependents, use: Ro
     cues = dependents.cues
     scored = use.compress(dependents.scored)
     marks = [deprel for deprel in words.rules.arguments.marks if deprel.endswith(":arg")]
-    marked = words["deprel"][clauses.dependents.compress(dependents.scored)].tagged(*marks)
+    scored_rows = clauses.dependents.compress(dependents.scored)
+    marked = words["deprel"][scored_rows].tagged(*marks)
     fixable = use.compress(dependents.fixable)
     fixable_rows = clauses.dependents.compress(dependents.fixable)
     return {
@@ -121,6 +138,8 @@ def _uses_having(words: Words, clauses: Clauses, dependents: Dependents, use: Ro
         "with_object": scored.compress(cues["has_object"]),
         "marked": scored.compress(marked),
         "passive": use.compress(dependents.scored & dependents.in_passive),
+        "numbered": scored.compress(words.meets(words.rules.adverbials.numbered, scored_rows)),
+        "name": scored.compress(words["upos"][scored_rows].tagged("PROPN")),
         "fixable": fixable,
         "indefinite": fixable.compress(_is_indefinite(words, dependents.article.compress(dependents.fixable))),
         "plural": fixable.compress(words["Number"][fixable_rows].tagged("Plur")),
@@ -143,6 +162,7 @@ def _verb_counts(clauses: Clauses, complete: Mask) -> pl.DataFrame:
         "verb": verbs.values.hash(),
         "clauses": count(np.ones(len(verbs), bool)),
         "complete": count(complete),
+        "with_subject": count(clauses.have("nsubj")),
         "with_object": count(complete & clauses.have("obj")),
         "with_iobj": count(complete & clauses.have("iobj")),
         "with_complement": count(has_clause),
@@ -163,6 +183,21 @@ def _slot_counts(words: Words, clauses: Clauses, slots: pl.DataFrame, counted: M
         "filled": filled,
     }
     return pl.DataFrame(columns)
+
+
+def _place_counts(words: Words, clauses: Clauses, slots: pl.DataFrame, dependents: Dependents) -> pl.DataFrame:
+    has_clitic = clauses.count(dependents.clitic & ~clauses.having("obj")) > 0
+    table = pl.DataFrame(
+        {
+            "verb": clauses.predicate.hashes()[clauses.clause],
+            "slot": slots["slot"].gather(clauses.slot),
+            "place": dependent_places(words, clauses).astype(np.uint8),
+            "clitic": dependents.clitic,
+            "beside_clitic": has_clitic[clauses.clause],
+        }
+    )
+    chosen = table.filter(dependents.scored | clauses.having("obj", "iobj"))
+    return chosen.group_by("verb", "slot", "place").agg(pl.col("clitic", "beside_clitic").sum(), count=pl.len())
 
 
 def _core_counts(fillers: Hashes) -> pl.DataFrame:

@@ -15,7 +15,7 @@ import polars as pl
 from asc.association import wilson
 from asc.constructions import cliques
 from asc.constructions.frames import Frames
-from asc.constructions.inventory import Inventory, gathered, is_pool, numbers
+from asc.constructions.inventory import Inventory, gathered, numbers
 from asc.constructions.notation import Choice
 from asc.constructions.table.clause_table import ClauseTable
 from asc.rules import Rules
@@ -39,23 +39,20 @@ class Chosen(NamedTuple):
 
 
 class Chooser:
-    """`slots` has the slot counts of all verbs, with whether each is `frequent`, `rare` or `covered`."""
+    """`slots` has the slot counts of all verbs, with whether each is `frequent`, `main` or just `attested`."""
 
     def __init__(self, table: ClauseTable, threshold: float) -> None:
         self.threshold = threshold
         self.limits: Choosing = table.rules.choosing
-        slots = cliques.slot_counts(table.frames).join(table.lexemes.classes, on="slot", how="left")
         judged = numbers(choice for choice in table.inventory.choices.values() if is_judged(choice, table.rules))
         self.judged = pl.col("slot").is_in(judged.implode())
-        slots = slots.with_columns(judged=self.judged, frequent=self._is_frequent())
-        slots = slots.with_columns(frequent=pl.col("frequent") | self._is_commonest_kind(table.inventory))
-        slots = slots.with_columns(covered=_is_covered())
-        well_attested = self._is_well_attested(int(table.lexemes.counts["clauses"].sum()))
-        rare = well_attested & ~pl.col("frequent") & ~pl.col("covered")
-        again = numbers(choice for choice in table.inventory.choices.values() if choice.again)
-        is_slip = pl.col("slot").is_in(again.implode()) & (cliques.SHARE < self.limits.repeated)
-        main = (pl.col("frequent") | rare) & ~is_slip
-        self.slots = slots.with_columns(rare=rare, main=main, attested=self._is_attested())
+        frequent = self._is_frequent() | self._is_commonest_kind(table.inventory)
+        self.slots = cliques.slot_counts(table.frames).with_columns(
+            judged=self.judged,
+            frequent=frequent,
+            main=frequent & ~self._is_slip(table.inventory),
+            attested=self._is_attested(),
+        )
 
     def choose(self, frames: Frames) -> Chosen:
         """Return the constructions of the verbs in `frames`."""
@@ -68,12 +65,16 @@ class Chooser:
         support = _support(members, showing, frames).with_columns(passes=self._is_frequent() | self._is_usual_company())
         main = self._main(support, members)
         candidates = support.filter("has_subject").with_columns(is_main=pl.col("clique").is_in(main.implode()))
-        behind = self._assigned(showing.filter("has_all_objects"), candidates)
+        showing = showing.filter("has_all_objects")
+        behind = self._assigned(showing, candidates.with_columns(is_kept=False))
+        kept = self._for_scattered_slots(members, showing.join(candidates, on="clique", how="semi"), behind)
+        behind = self._assigned(showing, candidates.with_columns(is_kept=pl.col("clique").is_in(kept.implode())))
 
         found = behind.group_by("clique", "verb", "is_main").agg(pl.col("passive").sum(), count=CLAUSES.sum())
         members = members.join(found, on="clique", how="semi")
         found = found.join(gathered(members, "clique"), on="clique").join(frames.verbs(), on="verb")
-        found = found.with_columns(pl.col("is_main") & ~self._is_thin_pool()).drop("clauses")
+        # Longer constructions may have taken most of a main one's clauses.
+        found = found.with_columns(pl.col("is_main") & (self.threshold <= cliques.SHARE)).drop("clauses")
         found = _with_tiers(found, members)
         return Chosen(found, behind.select("clique", "verb", "frame"))
 
@@ -90,10 +91,11 @@ class Chooser:
 
         "She gave him it for free" counts for `nsubj V iobj obj`, and never for `nsubj V obj`.
         """
-        described = candidates.select("clique", "size", "is_main", support="count", of_verb="clauses")
-        left = showing.join(described, on="clique").sort(~pl.col("is_main"), -pl.col("support"), "clique")
+        described = candidates.select("clique", "size", "is_main", "is_kept", support="count", of_verb="clauses")
+        left = showing.join(described, on="clique")
+        left = left.sort(~pl.col("is_kept"), ~pl.col("is_main"), -pl.col("support"), "clique")
         totals = {"count": CLAUSES.sum().over("clique"), "clauses": pl.col("of_verb")}
-        is_listed = pl.col("is_main") | self._is_attested(**totals)
+        is_listed = (pl.col("is_main") & self._recurs(**totals)) | self._is_attested(**totals) | pl.col("is_kept")
         assigned = [left.clear()]
         for size in left["size"].unique().sort(descending=True):
             possible = left.filter(size=size).filter(is_listed)
@@ -101,9 +103,17 @@ class Chooser:
             left = left.join(assigned[-1], on=["verb", "frame"], how="anti", maintain_order="left")
         return pl.concat(assigned)
 
-    def _is_thin_pool(self) -> pl.Expr:
-        """A pool sums up many forms, so one that still falls under the threshold is no sign of a sense of its own."""
-        return pl.col("slots").list.eval(is_pool(pl.element())).list.any() & (cliques.SHARE < self.threshold)
+    def _for_scattered_slots(self, members: pl.DataFrame, showing: pl.DataFrame, behind: pl.DataFrame) -> pl.Series:
+        """Return the commonest clique of each slot that no listed one has.
+
+        Czech "odpovědět" may have its dative once alone, once with a quotation and once with a clause.
+        """
+        listed = members.join(behind, on="clique", how="semi")
+        scattered = members.filter(pl.col("own") >= self.limits.scattered_at_least, pl.col("order") >= 0)
+        scattered = scattered.join(listed, on=["verb", "slot"], how="anti")
+        counts = showing.group_by("clique").agg(CLAUSES.sum(), pl.col("exact").any())
+        commonest = scattered.join(counts, on="clique").sort("clauses", "exact", "clique")
+        return commonest.unique(["verb", "slot"], keep="last")["clique"]
 
     def _is_attested(self, count: pl.Expr = COUNT, clauses: pl.Expr = CLAUSES) -> pl.Expr:
         """Seven clauses of "think about" are not lost because "think" has 350."""
@@ -116,8 +126,10 @@ class Chooser:
         """The share reaches the threshold, and not by chance: at 5%, 2 clauses of 20 do, and 2 of 30 do not."""
         reaches = self.threshold <= count / CLAUSES
         trusted = self.threshold * self.limits.trusted <= wilson(count, CLAUSES)[0]
-        recurs = (count > 1) | (CLAUSES <= self.limits.few_clauses)
-        return reaches & trusted & recurs
+        return reaches & trusted & self._recurs(count)
+
+    def _recurs(self, count: pl.Expr, clauses: pl.Expr = CLAUSES) -> pl.Expr:
+        return (count > 1) | (clauses <= self.limits.few_clauses)
 
     def _is_commonest_kind(self, inventory: Inventory) -> pl.Expr:
         """A verb that often takes a clause has its commonest kind, though "that" and "if" are each too rare."""
@@ -128,13 +140,10 @@ class Chooser:
         is_commonest = COUNT == COUNT.max().over("verb", relation)
         return relation.is_not_null() & is_commonest & self._is_frequent(COUNT.sum().over("verb", relation))
 
-    def _is_well_attested(self, all_clauses: int) -> pl.Expr:
-        """A "look after" may be 3% of its verb, but that is many clauses, and far more than other verbs have."""
-        elsewhere = (COUNT.sum().over("slot") - COUNT) / (all_clauses - CLAUSES).clip(1)
-        enough = COUNT >= self.limits.rare_at_least
-        trusted = self.threshold * self.limits.rare_trusted <= LOW
-        attracted = self.limits.rare_attraction * elsewhere <= LOW
-        return enough & trusted & attracted
+    def _is_slip(self, inventory: Inventory) -> pl.Expr:
+        """A second object in a few clauses is more often a parser's mistake than "teach him French"."""
+        again = numbers(choice for choice in inventory.choices.values() if choice.again)
+        return pl.col("slot").is_in(again.implode()) & (cliques.SHARE < self.limits.repeated)
 
     def _is_usual_company(self) -> pl.Expr:
         """A rare slot's construction is the one that most of its clauses show: "tell sb about", not "tell about"."""
@@ -168,11 +177,6 @@ def is_judged(choice: Choice, rules: Rules) -> bool:
     """The model can be wrong about an oblique and a parser about a second object, so a clause may have one too many."""
     relations = [slot.relation for slot in choice.variants if slot.relation in rules.slots]
     return bool(choice.name) or choice.again or any(rules.slots[relation].weights for relation in relations)
-
-
-def _is_covered() -> pl.Expr:
-    """A rare way to say what a frequent slot says is no sense of its own, as "put it under" beside "put it into"."""
-    return pl.col("kind").is_not_null() & pl.col("frequent").any().over("verb", "kind")
 
 
 def _prioritised(sets: pl.DataFrame) -> pl.DataFrame:

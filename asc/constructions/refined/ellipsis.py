@@ -11,11 +11,13 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from asc.association import log_likelihood
 from asc.constructions.clauses import Clauses
 from asc.constructions.slots import form_carriers
 from asc.corpus.column import Mask
 from asc.corpus.words import Words
 from asc.rules import Rules
+from asc.rules.method import Supplying
 
 
 class Subject(IntEnum):
@@ -77,12 +79,26 @@ def _rate_without_subject() -> pl.Expr:
 
 def _is_subjectless(rate: pl.Expr, rules: Rules) -> pl.Expr:
     """A frame like "mul veab" lacks a subject far more often than clauses in general drop a pronoun."""
+    limits = rules.ellipsis
     usual = _clauses(Subject.MISSING).sum() / (TELLING.sum() + 1)
+    has_few_verbs = pl.col("verb").n_unique() < limits.sure_from_verbs
+    is_sure = has_few_verbs | _differs_surely(usual, limits)
     # Without a hint of the usual rate, as in a corpus of one verb, half of the clauses may be dropping a pronoun.
     usual = usual.clip(upper_bound=0.5)
-    unusual = rate >= usual + rules.ellipsis.beyond_usual * (1 - usual)
-    recurs = WITHOUT.sum().over("verb") >= rules.ellipsis.subjectless_at_least
-    return unusual & recurs
+    unusual = rate >= usual + limits.beyond_usual * (1 - usual)
+    recurs = WITHOUT.sum().over("verb") >= limits.subjectless_at_least
+    return unusual & recurs & is_sure
+
+
+def _differs_surely(usual: pl.Expr, limits: Supplying) -> pl.Expr:
+    """Where a third of all subjects are dropped, as in Romanian, some verb is bound to drop three in a row."""
+
+    def differs(*by: str) -> pl.Expr:
+        g2 = log_likelihood(WITHOUT.sum().over(by), TELLING.sum().over(by), WITHOUT.sum(), TELLING.sum())
+        return g2 >= limits.subjectless_g2
+
+    has_dummy = _clauses(Subject.DUMMY).sum().over("verb", "frame") > 0
+    return has_dummy | ((usual < limits.always_dropped) & (differs("verb", "frame") | differs("verb")))
 
 
 def object_gaps(words: Words, clauses: Clauses) -> Mask:

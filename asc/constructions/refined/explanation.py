@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 import polars as pl
 
 from asc.constructions.arguments.evidence import SlotEvidence, slot_evidence
-from asc.constructions.arguments.model import meanings, slot_biases
+from asc.constructions.arguments.features import meanings
+from asc.constructions.arguments.model import slot_biases
 from asc.constructions.extraction import check_threshold, chosen_frames
 from asc.constructions.notation import NO_SUBJECT
 from asc.constructions.refined.choosing import Chooser
@@ -22,7 +23,7 @@ Row = dict[str, Any]
 
 REASONS = 2
 NOTABLE = 0.25  # In log odds.
-ABOUT_THE_SLOT = {"slot_near", "slot_fronted", "has_adposition", "has_fixed_adposition"}
+ABOUT_THE_SLOT = {"slot_near", "slot_fronted", "has_adposition", "has_fixed_adposition", "marker_length"}
 MARKED = "the treebank's subtypes mark it as {an argument|an adjunct}"
 BIAS = "this slot is {often|seldom} an argument in the language"
 UNSEEN: Row = {"dependents": 0, "fillers": "", "never": False}
@@ -129,9 +130,7 @@ def _status(slot: int, seen: Row, arguments: int, is_judged: bool) -> str:
 def _frequency(counts: Row, kept: bool, threshold: float) -> str:
     share = counts["count"] / counts["clauses"]
     parts = [f"That is {share:.1%} of the verb's clauses"]
-    if counts["frequent"] or counts["rare"]:
-        if counts["rare"]:
-            parts.append("too little by itself, but far more than other verbs have")
+    if counts["frequent"]:
         if not kept:
             parts.append("but spread over frames that are each too rare")
     elif kept:
@@ -140,8 +139,6 @@ def _frequency(counts: Row, kept: bool, threshold: float) -> str:
         parts.append("but too few clauses to trust")
     else:
         parts.append(f"under the threshold of {threshold * 100:g}%")
-        if counts["covered"]:
-            parts.append("and a commoner slot says the same")
     return ", ".join(parts) + "."
 
 

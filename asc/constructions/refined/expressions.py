@@ -15,16 +15,17 @@ from asc.association import log_likelihood, log_ratio, wilson
 from asc.constructions.arguments.cues import class_numbers
 from asc.constructions.arguments.uses import REFLEXIVE, UseCounts
 from asc.constructions.clauses import Clauses
-from asc.constructions.predicates import as_headword, filled_template
+from asc.constructions.predicates import as_headword, filled_template, joined
 from asc.constructions.refined.kinds import with_kinds
 from asc.constructions.slots import Fields, slot_fields
-from asc.corpus.column import Mask, Rows
+from asc.corpus.column import Column, Mask, Rows
 from asc.corpus.words import Words
 from asc.rules import Condition, Rules
 from asc.rules.method import Expressions
 
 # So many imagined uses at the usual rate are added to a rare noun's.
 PRIOR = 3
+DUMMIES = ("nsubj", "expl")
 FIXABLE = pl.col("fixable")
 BARE = pl.col("bare")
 RELATION = pl.col("relation")
@@ -38,7 +39,9 @@ def could_be_fixed(words: Words, clauses: Clauses, reflexive: Mask, kind: NDArra
     word = words.meets(rules.expressions.word, clauses.dependents)
     is_direction = np.isin(kind, class_numbers(rules, *rules.judging.directions))
     adverb = words["upos"][clauses.dependents].tagged("ADV") & is_direction
-    return (word | adverb | reflexive) & clauses.having(*rules.expressions.relations)
+    dummy = clauses.having(*DUMMIES)
+    dummy[dummy] = words.meets(rules.expressions.dummy, clauses.dependents.compress(dummy))
+    return dummy | ((word | adverb | reflexive) & clauses.having(*rules.expressions.relations))
 
 
 def first_children(words: Words, conditions: Sequence[Condition], rows: Rows, chosen: Mask) -> Rows:
@@ -60,32 +63,18 @@ def own_complements(words: Words, rows: Rows, fixable: Mask) -> tuple[Mask, Fiel
     return has_one, Fields(*(column[places] for column in fields))
 
 
-def reflexives(words: Words, clauses: Clauses) -> Mask:
-    """Return the dependents that are reflexive pronouns."""
-    is_pronoun = words["upos"][clauses.dependents].tagged("PRON")
-    at = np.flatnonzero(clauses.having(*words.rules.expressions.reflexive_relations) & is_pronoun)
-    by_tags = words.meets(words.rules.arguments.reflexive, clauses.dependents[at])
-    found = np.zeros(len(clauses.dependents), bool)
-    found[at] = by_tags | _agrees_with_agent(words, clauses, at)
-    return found
+def dummy_phrases(words: Words, dummies: Rows) -> Column:
+    """Return what each dummy subject makes with its verb, as it is written: "es gibt", "il y a"."""
+    verbs = np.unique(words.parent[dummies])
+    expletives = np.union1d(dummies, words.children(words.rules.expressions.dummy_part, verbs))
+    rows = np.concatenate([expletives, verbs])
+    owners = np.concatenate([words.parent[expletives], verbs])
+    phrases = joined(verbs, owners, np.arange(len(rows)), words.as_written("form", rows), " ")
+    return phrases[np.searchsorted(verbs, words.parent[dummies])]
 
 
-def _agrees_with_agent(words: Words, clauses: Clauses, at: NDArray[np.intp]) -> Mask:
-    """The "mich" of "Ich freue mich" is reflexive by agreement alone: with the subject, or else with the verb."""
-    person = words["Person"]
-    number = words["Number"]
-    subjects = clauses.having("nsubj") & person[clauses.dependents].tagged("1", "2")
-    agents = clauses.rows.copy()
-    agents[clauses.clause[subjects]] = clauses.dependents[subjects]
-    agents = agents[clauses.clause[at]]
-    pronouns = clauses.dependents[at]
-    same_person = person[pronouns].hashes() == person[agents].hashes()
-    same_number = number[pronouns].hashes() == number[agents].hashes()
-    return person[pronouns].tagged("1", "2") & same_person & same_number
-
-
-def fixed_uses(counts: UseCounts, rules: Rules) -> pl.DataFrame:
-    """Return the uses that are fixed expressions."""
+def fixed_uses(counts: UseCounts, time_nouns: pl.Series, rules: Rules) -> pl.DataFrame:
+    """Return the uses that are fixed expressions. None has one of the `time_nouns` as an oblique."""
     limits = rules.expressions
     all_clauses = int(counts.verbs["clauses"].sum())
     is_tied = _is_tied("count", "total", all_clauses, limits)
@@ -93,33 +82,39 @@ def fixed_uses(counts: UseCounts, rules: Rules) -> pl.DataFrame:
         pl.when(RELATION.is_in(limits.tagged))
         .then(True)
         .when(pl.col("filler") == REFLEXIVE)
-        .then(_recurs(FIXABLE, limits) & _is_inherent(limits))
+        .then(_is_inherent(limits))
+        .when(RELATION.is_in(DUMMIES))
+        .then(_is_impersonal_sense(limits, is_tied))
         .when(RELATION == "xcomp")
         .then(_is_own_predicate(limits) & is_tied)
         .when(RELATION == "advmod")
         .then(_is_own_adverb(limits) & is_tied)
         .otherwise(((_is_dominant(limits) | _is_light_verb_noun(limits)) & is_tied) | _is_frozen(all_clauses, rules))
     )
-    return _candidates(counts, rules).filter(is_fixed)
+    is_time = (RELATION == "obl") & pl.col("filler").is_in(time_nouns.implode())
+    return _candidates(counts, rules).filter(is_fixed, ~is_time)
 
 
 def _candidates(counts: UseCounts, rules: Rules) -> pl.DataFrame:
     """Return the uses that recur and are no time or manner, as "sleep at night" is, with their counts."""
     limits = rules.expressions
     adverbial = pl.col("kind").is_in(class_numbers(rules, *limits.free_classes))
-    uses = counts.uses.filter(FIXABLE >= limits.tagged_at_least, ~adverbial)
+    relations = counts.slots.select("slot", "relation").unique("slot", keep="first")
+    is_tagged = pl.col("slot").is_in(relations.filter(RELATION.is_in(limits.tagged))["slot"].implode())
+    is_enough = (FIXABLE >= min(limits.at_least, limits.reflexive_at_least)) | (is_tagged & (FIXABLE > 0))
+    uses = counts.uses.filter(is_enough, ~adverbial)
     same_words = counts.uses.join(uses, on="filler", how="semi").cast({pl.UInt32: pl.Int64})
     with_any_verb = same_words.group_by("slot", "filler")
     in_any_slot = same_words.group_by("filler").agg(noun_bare=BARE.sum(), noun_uses=FIXABLE.sum())
     usual_bareness = int(counts.uses["bare"].sum()) / max(int(counts.uses["fixable"].sum()), 1)
-    verbs = counts.verbs.select("verb", "clauses")
+    verbs = counts.verbs.select("verb", "clauses", "with_subject")
     return (
         uses.join(with_any_verb.agg(total=pl.col("count").sum(), all_bare=BARE.sum()), on=["slot", "filler"])
         .join(in_any_slot.with_columns(usual_bareness=usual_bareness), on="filler")
         .join(verbs.join(_lightness(counts, limits), on="verb", how="left"), on="verb")
         .join(verbs.select(filler="verb", as_verb="clauses"), on="filler", how="left")
-        .join(counts.slots.select("slot", "relation").unique("slot"), on="slot")
-        .join(counts.verb_slots, on=["verb", "slot"])
+        .join(relations, on="slot")
+        .join(counts.verb_slots, on=["verb", "slot"], how="left")
     )
 
 
@@ -195,7 +190,21 @@ def _is_own_adverb(limits: Expressions) -> pl.Expr:
 
 def _is_inherent(limits: Expressions) -> pl.Expr:
     """The reflexive fills most of its slot, and is in a good part of the verb's clauses, as in "sich freuen"."""
-    return FIXABLE >= limits.reflexive_dominant * pl.max_horizontal("filled", CLAUSES / 2)
+    is_dominant = FIXABLE >= limits.reflexive_dominant * pl.max_horizontal("filled", CLAUSES / 2)
+    # An oblique "to oneself" more often means just that, and so needs as many clauses as any expression.
+    recurs = pl.when(RELATION == "obj").then(FIXABLE >= limits.reflexive_at_least).otherwise(_recurs(FIXABLE, limits))
+    return is_dominant & recurs
+
+
+def _is_impersonal_sense(limits: Expressions, is_tied: pl.Expr) -> pl.Expr:
+    """The verb "geben" has real subjects as well as "es gibt". "Il faut" is just what "falloir" does.
+
+    A pronoun that is tagged as a subject is taken for a dummy only if it has many of the verb's clauses.
+    """
+    is_tagged = RELATION == "expl"
+    real_subjects = pl.col("with_subject").cast(pl.Int64) - FIXABLE * ~is_tagged
+    is_dummy = is_tagged | (is_tied & (FIXABLE >= limits.dummy_share * CLAUSES))
+    return _recurs(FIXABLE, limits) & is_dummy & (real_subjects >= limits.real_subjects * CLAUSES)
 
 
 def expression_names(forms: pl.DataFrame, rules: Rules) -> pl.DataFrame:

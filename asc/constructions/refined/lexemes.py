@@ -9,13 +9,17 @@ from typing import NamedTuple
 
 import polars as pl
 
-from asc.constructions.inventory import FIELDS, NUMBER, Inventory, number_of
+from asc.constructions.arguments.uses import UseCounts
+from asc.constructions.inventory import FIELDS, NUMBER, Inventory, number_of, numbers, slot_of
 from asc.constructions.notation import NO_SUBJECT, SUBJECT
 from asc.constructions.predicates import as_headword
 from asc.constructions.refined.ellipsis import Subject, takes_subject
 from asc.constructions.refined.expressions import expression_names
 from asc.constructions.refined.pooling import find_pools
 from asc.constructions.table.judging import ShapeCounts
+from asc.constructions.typology.government import governed_slots, with_one_tagging
+from asc.constructions.typology.reflexives import commonest, reflexive_names
+from asc.constructions.typology.word_order import is_verb_final
 from asc.rules import Rules
 
 CLAUSES = pl.col("clauses")
@@ -35,6 +39,8 @@ class Lexemes(NamedTuple):
     shapes       shape (sorted), with the verb and frame that it comes to, and the slot of any subject that it lacks
     participles  lemma, and its commonest `participle`
     fields       the fields of every slot in the corpus
+    same         each variant, and the slot that it counts as with any verb
+    renamed      predicate and name, where the corpus has shown a reflexive's usual form
     """
 
     counts: pl.DataFrame
@@ -46,16 +52,22 @@ class Lexemes(NamedTuple):
     shapes: pl.DataFrame
     participles: pl.DataFrame
     fields: pl.DataFrame
+    same: pl.DataFrame
+    renamed: pl.DataFrame
 
 
-def find_lexemes(merged: ShapeCounts, slots: pl.DataFrame, rules: Rules) -> Lexemes:
-    """`slots` has the fields of the slots that dependents were judged by."""
-    fields = pl.concat([merged.fields, slots.select(FIELDS)]).unique()
-    inventory = Inventory(fields, rules)
-    shapes = _named(merged, rules).rename({"frame": "unpooled"})
+def find_lexemes(merged: ShapeCounts, counts: UseCounts, rules: Rules) -> Lexemes:
+    renamed = reflexive_names(counts.reflexives)
+    shapes = _named(merged, renamed, _with_word_order(rules, counts)).rename({"frame": "unpooled"})
+    governed = governed_slots(_markings(merged, shapes), rules)
+    fields = pl.concat(table.select(FIELDS) for table in (merged.fields, counts.slots, governed)).unique()
+    same = counts.slots.select("variant", "slot")
+    inventory = Inventory(fields, rules, same)
     unpooled = shapes.group_by("verb", "unpooled").agg(CLAUSES.sum())
     members = unpooled.join(merged.members, left_on="unpooled", right_on="frame")
     pools = _pools(members, shapes, merged.kinds, inventory, rules)
+    pools = pools.update(governed.select("verb", "member", "slot"), on=["verb", "member"])
+    pools = with_one_tagging(pools, inventory, rules)
     members = members.join(pools.select("verb", "member", "slot"), on=["verb", "member"])
     complements = _with_repeats(members, inventory)
     frames = complements.group_by("verb", "unpooled").agg(frame=pl.col("slot").sum())
@@ -72,6 +84,8 @@ def find_lexemes(merged: ShapeCounts, slots: pl.DataFrame, rules: Rules) -> Lexe
         shapes=shapes.select("shape", "verb", "frame", lacking=pl.when(lacks_subject).then("slot")).sort("shape"),
         participles=_participles(merged.participles, rules),
         fields=fields,
+        same=same,
+        renamed=renamed,
     )
 
 
@@ -80,14 +94,41 @@ def same_words(name: pl.Expr) -> pl.Expr:
     return name.cast(pl.String).str.split(" ").list.sort().list.join(" ")
 
 
-def _named(merged: ShapeCounts, rules: Rules) -> pl.DataFrame:
+def _with_word_order(rules: Rules, counts: UseCounts) -> Rules:
+    """Where the rules do not say, an expression's word stands as an object does: "take place", but "気 に 入る"."""
+    if rules.verbs.expression_name:
+        return rules
+    name = "{form} {adposition} {verb}" if is_verb_final(counts.objects()) else "{verb} {adposition} {form}"
+    return rules.model_copy(update={"verbs": rules.verbs.model_copy(update={"expression_name": name})})
+
+
+def _expression_names(forms: pl.DataFrame, rules: Rules) -> pl.DataFrame:
+    """Return expression and name. "Ich freue mich" has "sich" in its name, and "es gibt" is a name as it stands."""
+    is_plain_reflexive = pl.col("reflexive") & (pl.col("adposition") == "")
+    reflexives = forms.filter(is_plain_reflexive).with_columns(form=commonest("form", among="member"))
+    others = forms.remove(is_plain_reflexive | pl.col("dummy"))
+    dummies = forms.filter("dummy").select("expression", name=commonest("form", among="expression")).unique()
+    return pl.concat([expression_names(pl.concat([reflexives, others]), rules), dummies])
+
+
+def _markings(merged: ShapeCounts, shapes: pl.DataFrame) -> pl.DataFrame:
+    """Return the cases of each lexeme's subjects and objects, as `governed_slots` takes them."""
+    fields = merged.fields.with_columns(member=numbers(slot_of(*row) for row in merged.fields.rows()))
+    markings = merged.markings.join(shapes.select("shape", "verb"), on="shape")
+    counts = markings.group_by("verb", "member", "negated").agg(pl.col("count").sum())
+    return counts.join(fields.unique("member"), on="member")
+
+
+def _named(merged: ShapeCounts, renamed: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     """Give each shape its `verb`. Where a treebank tags "kätte" now as a particle and now not, it is one expression."""
-    names = expression_names(merged.forms, rules)
-    shapes = merged.shapes.join(names, on="expression", how="left")
+    forms = merged.forms.with_columns(pl.col("verb").replace(*renamed))
+    names = _expression_names(forms, rules)
+    predicate = pl.col("predicate").cast(pl.String).replace(*renamed).cast(pl.Categorical)
+    shapes = merged.shapes.with_columns(predicate).join(names, on="expression", how="left")
     expressions = names.group_by(words=same_words(pl.col("name"))).agg(pl.col("name").min())
     predicates = shapes.select("predicate").unique().with_columns(words=same_words(pl.col("predicate")))
-    renamed = predicates.join(expressions, on="words").select("predicate", same_as="name")
-    shapes = shapes.join(renamed, on="predicate", how="left")
+    namesakes = predicates.join(expressions, on="words").select("predicate", same_as="name")
+    shapes = shapes.join(namesakes, on="predicate", how="left")
     return shapes.with_columns(verb=pl.coalesce(pl.col("name", "same_as").cast(pl.Categorical), "predicate"))
 
 

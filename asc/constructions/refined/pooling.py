@@ -7,7 +7,7 @@ pooled as the verb's `goal`. The "on" of "depend on" and the "at" of "look at" a
 import polars as pl
 
 from asc.constructions.arguments.cues import class_numbers
-from asc.constructions.inventory import NUMBER, Inventory, numbers, pooled
+from asc.constructions.inventory import NUMBER, Inventory, numbers
 from asc.constructions.notation import POOLS, Choice
 from asc.rules import Rules
 
@@ -24,7 +24,7 @@ def find_pools(in_frames: pl.DataFrame, kinds: pl.DataFrame, inventory: Inventor
     described = pl.DataFrame(
         {
             "member": numbers(slots),
-            "slot": numbers(pooled(slot, rules) for slot in slots),
+            "slot": numbers(map(inventory.pooled, slots)),
             "relation": [slot.relation for slot in slots],
             "lacks_case": [_lacks_case(slot.parts, rules) for slot in slots],
         }

@@ -29,6 +29,7 @@ from asc.constructions.table.judging import Judge, ShapeCounts, Verdicts
 from asc.constructions.table.reading import Grounds, Reader, Reading
 from asc.constructions.table.shard_clauses import ShardClauses
 from asc.constructions.table.storage import DAMAGE, Packed, ShardFile, packed, writing
+from asc.constructions.typology.same_slots import with_same_slots
 from asc.corpus.corpus import Corpus
 from asc.corpus.engine.merging import Tables, sum_tables
 from asc.corpus.engine.running import run
@@ -68,7 +69,7 @@ class ClauseTable:
 
     @cached_property
     def inventory(self) -> Inventory:
-        return Inventory(self.lexemes.fields, self.rules)
+        return Inventory(self.lexemes.fields, self.rules, self.lexemes.same)
 
     @cached_property
     def frames(self) -> Frames:
@@ -109,11 +110,11 @@ class ClauseTable:
 
     def _read(self) -> UseCounts:
         with closing(self.corpus.map(_read_shard, "Reading clauses")) as shards:
-            return self._stored(READINGS, shards)
+            return with_same_slots(self._stored(READINGS, shards), self.rules)
 
     def _judge(self) -> Lexemes:
         shapes = self._stored(VERDICTS, self._each_shard(partial(self._judge_shard, self.model), "Judging clauses"))
-        return find_lexemes(shapes, self.counts.slots, self.rules)
+        return find_lexemes(shapes, self.counts, self.rules)
 
     def _judge_shard(self, model: Model, number: int) -> tuple[Packed, ShapeCounts]:
         reading = Reading(*self._load(READINGS, number, Reading._fields))

@@ -8,6 +8,7 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from asc.constructions.arguments.cues import class_numbers
 from asc.constructions.arguments.model import Model, dependent_scores
@@ -15,7 +16,9 @@ from asc.constructions.arguments.statistics import Numbers
 from asc.constructions.frames import frame_members, frame_numbers
 from asc.constructions.inventory import FIELDS
 from asc.constructions.refined.ellipsis import Subject
+from asc.constructions.refined.expressions import DUMMIES
 from asc.constructions.table.reading import COMMON, Grounds, Reading
+from asc.constructions.typology.same_slots import same_slot
 from asc.corpus.column import VALUE, Column, Hashes, Mask, Rows, mixed
 from asc.corpus.engine.merging import Sums
 from asc.rules import Rules
@@ -46,7 +49,8 @@ class ShapeCounts(NamedTuple):
     members      frame, member, and the `times` that the frame has it
     fields       the fields of each member
     kinds        member, kind (a semantic class), count
-    forms        expression, verb, adposition, reflexive, article, form, count: how each fixed word is written
+    markings     shape, the `member` that is a subject or an object with its case, whether it is `negated`, count
+    forms        expression, verb, member, adposition, reflexive, dummy, article, form, count: fixed words as written
     participles  lemma, form, count: how passives are written
     """
 
@@ -54,6 +58,7 @@ class ShapeCounts(NamedTuple):
     members: Annotated[pl.DataFrame, Sums()]
     fields: Annotated[pl.DataFrame, Sums()]
     kinds: Annotated[pl.DataFrame, Sums("count")]
+    markings: Annotated[pl.DataFrame, Sums("count")]
     forms: Annotated[pl.DataFrame, Sums("count")]
     participles: Annotated[pl.DataFrame, Sums("count")]
 
@@ -70,13 +75,15 @@ class Judge:
         self.recast: Mask = reading.clauses["recast"].to_numpy()
         self.predicate = Column(reading.clauses["predicate"].to_numpy(), reading.texts["text"]).compact()
         self.numbers: Hashes = reading.members["member"].to_numpy()
-        self.score: Numbers = dependent_scores(reading, grounds, model, rules)
-        self.fixed = self._fixed_words()
-        self.member: Rows = reading.dependents["member"].to_numpy().copy()
+        self.slot: Hashes = same_slot(reading.slots, model.same).to_numpy()[reading.dependents["slot"].to_numpy()]
         agents = self._agents()
+        self.fixed = self._fixed_words() & ~agents
+        self.member: Rows = reading.dependents["member"].to_numpy().copy()
+        self.score: Numbers = dependent_scores(reading, self._grounds_without_fixed_words(), model, rules)
         self.member[agents] = SUBJECT
         self.member[self._promoted_addressees()] = INDIRECT_OBJECT
-        self.argument: Mask = ((self.score > rules.judging.sure) | agents) & ~self.fixed & ~self._lost_in_active()
+        is_sure = (self.score > rules.judging.sure) | agents
+        self.argument: Mask = self._once_if_doubled(is_sure & ~self.fixed & ~self._lost_in_active())
 
     def verdicts(self) -> tuple[Verdicts, ShapeCounts]:
         clauses = self.reading.clauses
@@ -88,7 +95,7 @@ class Judge:
             lemma=Column(clauses["lemma"].to_numpy(), self.reading.texts["text"]).compact().categories(),
             expression=self._expressions(),
             frame=frames,
-            subject=np.where(self.recast, Subject.DEMOTED.value, clauses["subject"].to_numpy()).astype(np.int8),
+            subject=self._subjects(),
             subject_member=self._subject_members(),
             clear=~self._has_near_miss(),
         )
@@ -102,6 +109,7 @@ class Judge:
             members=in_frames.group_by("frame", "member").agg(times=COUNT),
             fields=self.reading.members.select(FIELDS),
             kinds=self._kinds(),
+            markings=self._markings(described),
             forms=self._forms(described),
             participles=self._participles(described),
         )
@@ -131,6 +139,32 @@ class Judge:
         fixed[candidates[first]] = True
         return fixed
 
+    def _grounds_without_fixed_words(self) -> Grounds:
+        """The "care" of "take care of it" is no object, and so says nothing against "of it" as an argument."""
+        clause = self.clause.compress(self.reading.dependents["given"].is_finite().to_numpy())
+        cues = self.grounds.cues
+        for cue, relation in (("has_object", "obj"), ("has_complement", "xcomp")):
+            is_fixed = self._clauses_with(self.fixed & self._having(relation))
+            cues = cues.with_columns(pl.col(cue) & ~pl.Series(is_fixed[clause]))
+        return self.grounds._replace(cues=cues)
+
+    def _once_if_doubled(self, argument: Mask) -> Mask:
+        """In "le dio el libro a Juan", "le" and "a Juan" are one argument. The phrase stands for it."""
+        clitic = self.reading.dependents["clitic"].to_numpy()
+        at = np.flatnonzero(self._clauses_with(clitic)[self.clause])
+        # An indirect object's case may be tagged in one way on the clitic, and in another on the noun.
+        slot = np.where(self._having("iobj")[at], 0, self.slot[at])
+        function = mixed(self.clause[at], slot)
+        is_doubled = clitic[at] & np.isin(function, function[~clitic[at]])
+        is_double = ~clitic[at] & np.isin(function, function[is_doubled & argument[at]])
+        argument[at] = (argument[at] & ~is_doubled) | (is_double & ~self.fixed[at])
+        return argument
+
+    def _subjects(self) -> NDArray[np.int8]:
+        subjects = np.where(self.recast, Subject.DEMOTED.value, self.reading.clauses["subject"].to_numpy())
+        subjects[self._clauses_with(self.fixed & self._having(*DUMMIES))] = Subject.DUMMY.value
+        return subjects.astype(np.int8)
+
     def _expressions(self) -> Hashes:
         expressions = np.zeros(len(self.reading.clauses), np.uint64)
         uses = self.reading.dependents["use"].filter(self.fixed)
@@ -140,8 +174,7 @@ class Judge:
     def _agents(self) -> Mask:
         """The "by her" of "it was sold by her" is the active clause's subject, whatever its score."""
         dependents = self.reading.dependents
-        is_agent_slot = np.isin(self.reading.slots["slot"].to_numpy(), self.model.agent_slots)
-        unmarked = is_agent_slot[dependents["slot"].to_numpy()] & self.recast[self.clause]
+        unmarked = np.isin(self.slot, self.model.agent_slots) & self.recast[self.clause]
         return dependents["agent"].to_numpy() | unmarked
 
     def _promotes_addressee(self) -> Mask:
@@ -210,7 +243,7 @@ class Judge:
         return pl.DataFrame({"clause": clause, "slot": self.numbers[member]})
 
     def _subject_members(self) -> Hashes:
-        subjects = np.flatnonzero(self._having("nsubj"))[::-1]
+        subjects = np.flatnonzero(self._having("nsubj") & ~self.fixed)[::-1]
         members = np.zeros(len(self.reading.clauses), np.uint64)
         members[self.clause[subjects]] = self.numbers[self.member[subjects]]
         return members
@@ -218,6 +251,15 @@ class Judge:
     def _kinds(self) -> pl.DataFrame:
         dependents = pl.DataFrame({"member": self.numbers[self.member], "kind": self.reading.dependents["kind"]})
         return dependents.filter(np.isfinite(self.score)).group_by("member", "kind").agg(count=COUNT)
+
+    def _markings(self, clauses: pl.DataFrame) -> pl.DataFrame:
+        marked = self.reading.dependents.select("clause", "marking").filter(self.argument).drop_nulls()
+        columns = {
+            "shape": clauses["shape"].gather(marked["clause"]),
+            "member": self.reading.members["member"].gather(marked["marking"]),
+            "negated": self.reading.clauses["negated"].gather(marked["clause"]),
+        }
+        return pl.DataFrame(columns).group_by(pl.all()).agg(count=COUNT)
 
     def _text(self, rows: pl.Series) -> pl.Series:
         return self.reading.texts["text"].gather(rows).str.normalize("NFC").str.to_lowercase()
@@ -228,6 +270,8 @@ class Judge:
         forms = fixed.select("reflexive").with_columns(
             expression=owners["expression"],
             verb=owners["predicate"].cast(pl.String),
+            member=self.reading.members["member"].gather(fixed["member"]),
+            dummy=self._having(*DUMMIES).compress(self.fixed),
             adposition=self._text(fixed["adposition"]),
             article=self._text(fixed["article"]),
             form=self._text(fixed["form"]),

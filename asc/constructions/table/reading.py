@@ -15,14 +15,23 @@ from asc.caching import cached_property
 from asc.constructions.arguments.cues import class_numbers, clause_cues, semantic_classes, treebank_marks
 from asc.constructions.arguments.uses import Dependents, UseCounts, count_uses
 from asc.constructions.clauses import Clauses, find_clauses
-from asc.constructions.inventory import fields_table, numbers, pooled
+from asc.constructions.inventory import fields_table, numbers
 from asc.constructions.notation import Slot
 from asc.constructions.predicates import predicate_rows
 from asc.constructions.refined.ellipsis import Subject, object_gaps, subject_kinds
-from asc.constructions.refined.expressions import could_be_fixed, first_children, own_complements, reflexives
+from asc.constructions.refined.expressions import (
+    DUMMIES,
+    could_be_fixed,
+    dummy_phrases,
+    first_children,
+    own_complements,
+)
 from asc.constructions.refined.kinds import with_adverbs, with_kinds
 from asc.constructions.refined.voice import as_active, recast_clauses
 from asc.constructions.slots import Fields
+from asc.constructions.typology.government import markings
+from asc.constructions.typology.reflexives import reflexives
+from asc.constructions.typology.same_slots import slot_table
 from asc.corpus.column import Column, Mask, Rows, scattered
 from asc.corpus.words import Words
 
@@ -31,15 +40,16 @@ class Reading(NamedTuple):
     """A shard's clauses as numbers. A column marked * holds rows of `texts`.
 
     clauses     sentence, id, predicate*, its plain lemma*, pos*, subject (a `Subject`), gap (for an object);
-                whether it is passive, `recast` as an active clause, or `counted` for constructions at all;
+                whether it is negated, passive, `recast` as an active clause, or `counted` for constructions at all;
                 a passive's participle*; and for choosing examples: main, the sentence's length, and whether that is
                 `closed` by punctuation
     dependents  clause, id, slot (a row of `slots`), member (a row of `members`), lemma*, upos*, case*,
                 use (a row of its `Grounds`, or -1), kind (a semantic class, from 1), `given` (the score before any
-                weight), and whether it is reflexive, a question_word, stranded or a marked agent.
+                weight), and whether it is reflexive, a clitic, a question_word, stranded or a marked agent.
+                A subject or an object may have a `marking`: its slot with its case (a row of `members`).
                 One that could be fixed has a form* and an adposition*, and perhaps an article* and a `complement`
                 (a row of `members`).
-    slots       its fields, its number as a `variant`, that of its pooled `slot`, and the `weights` that judge it
+    slots       as `slot_table` gives them
     members     the slots as frames have them, active and with their kinds: their fields and their number, `member`
     texts       text
     """
@@ -79,13 +89,7 @@ class Reader:
 
     @cached_property
     def slots(self) -> pl.DataFrame:
-        rules = self.words.rules
-        slots = self.clauses.slots
-        return self.clauses.slot_fields().with_columns(
-            variant=numbers(slots),
-            slot=numbers(pooled(slot, rules) for slot in slots),
-            weights=pl.Series([rules.slots[slot.relation].weights for slot in slots], dtype=pl.String),
-        )
+        return slot_table(self.clauses.slots, self.words.rules)
 
     @cached_property
     def complete(self) -> Mask:
@@ -122,11 +126,12 @@ class Reader:
         cues = clause_cues(words, clauses, self.scored, no_subject, ~self.complete)
         kind = scattered(self.scored, semantic_classes(words, clauses.dependents.compress(self.scored)))
         reflexive = reflexives(words, clauses)
+        clitic = words.meets(words.rules.clitics.match, clauses.dependents)
         counted = (self.complete | self.recast)[clauses.clause]
         in_passive = self.passive[clauses.clause]
         fixable = could_be_fixed(words, clauses, reflexive, kind) & counted
         article = first_children(words, words.rules.expressions.article, clauses.dependents, fixable)
-        dependents = Dependents(self.scored, fixable, reflexive, counted, in_passive, article, kind, cues)
+        dependents = Dependents(self.scored, fixable, reflexive, clitic, counted, in_passive, article, kind, cues)
         uses = count_uses(words, clauses, self.slots, self.complete, dependents)
         members = _Members()
         texts = _Texts()
@@ -157,6 +162,7 @@ class Reader:
             "counted": self.complete | self.recast,
             "participle": _sparse(self.recast, texts.add(words.as_written("form", rows.compress(self.recast)))),
             "subject": self.subject,
+            "negated": words.meets(words.rules.cases.negated, rows),
             "gap": object_gaps(words, self.clauses),
             "main": words.head[rows] == 0,
             "length": length.astype(np.int16),
@@ -169,12 +175,13 @@ class Reader:
         rules = words.rules
         rows = self.clauses.dependents
         fixable = dependents.fixable
-        forms = texts.add(words.as_written("form", rows.compress(fixable)))
+        forms = texts.add(self._fixed_forms(fixable))
         # A slot's own fields will not do: Estonian `obl+all` is both the allative and the postposition "all".
         adpositions = texts.add(self.clauses.fields.adposition[np.flatnonzero(fixable)])
         has_article = dependents.article >= 0
         articles = texts.add(words.as_written("form", dependents.article.compress(has_article)))
         has_complement, complements = own_complements(words, rows, fixable)
+        is_telling, marked = markings(words, self.clauses, self.complete)
         given = np.where(self.never, -np.inf, np.inf).astype(np.float32)
         given[self.scored] = treebank_marks(words, rows.compress(self.scored))
         columns = {
@@ -189,15 +196,22 @@ class Reader:
             "adposition": _sparse(fixable, adpositions),
             "article": _sparse(has_article, articles),
             "complement": _sparse(has_complement, members.add(complements)),
+            "marking": _sparse(is_telling, members.add(marked)),
             "use": use.astype(np.int32),
             "kind": dependents.kind,
             "given": given,
             "reflexive": dependents.reflexive,
+            "clitic": dependents.clitic,
             "question_word": words.meets(rules.adjuncts.unnamed, rows),
             "stranded": words.meets(rules.clauses.stranded, rows),
             "agent": dependents.in_passive & words.meets(rules.voice.agent, rows),
         }
         return pl.DataFrame(columns)
+
+    def _fixed_forms(self, fixable: Mask) -> Column:
+        rows = self.clauses.dependents.compress(fixable)
+        is_dummy = self.clauses.having(*DUMMIES).compress(fixable)
+        return self.words.as_written("form", rows).replace(is_dummy, dummy_phrases(self.words, rows[is_dummy]))
 
     def _member_fields(self, kind: NDArray[np.uint8]) -> Fields:
         words = self.words

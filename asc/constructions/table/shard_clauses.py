@@ -9,6 +9,7 @@ from asc.caching import cached_property
 from asc.constructions.refined.lexemes import Lexemes
 from asc.constructions.table.judging import Verdicts
 from asc.constructions.table.reading import Reading
+from asc.constructions.typology.same_slots import same_slot
 from asc.corpus.column import places_in
 
 # A shard's own numbers for these are replaced with their texts.
@@ -45,7 +46,8 @@ class ShardClauses:
         shapes = self.lexemes.shapes
         own = self.reading.clauses.hstack(self.verdicts.of_clauses).with_row_index("clause")
         # The predicates are the first of the texts.
-        predicates = texts.head(own["predicate"].to_numpy().max(initial=-1) + 1).cast(pl.Categorical)
+        predicates = texts.head(own["predicate"].to_numpy().max(initial=-1) + 1)
+        predicates = predicates.replace(*self.lexemes.renamed).cast(pl.Categorical)
         places = places_in(shapes["shape"].to_numpy(), own["shape"].to_numpy())
         of_counted = pl.Series(places).set(~own["counted"], None)
         resolved = shapes.select(pl.exclude("shape").gather(of_counted))
@@ -77,9 +79,10 @@ class ShardClauses:
             own = own.filter(rows >= 0)
             rows = rows[rows >= 0]
         texts = self.reading.texts["text"]
+        slots = self.reading.slots
         return own.with_columns(
             *self.clauses.select("clause", "predicate", "verb", "frame", "counted", "recast", "sentence")[rows],
-            *self.reading.slots.select("relation", "variant", plain="slot")[own["slot"]],
+            *slots.select("relation", "variant", plain=same_slot(slots, self.lexemes.same))[own["slot"]],
             member=self.reading.members["member"].gather(own["member"]),
             **{name: texts.gather(own[name]) for name in DEPENDENT_TEXTS},
         ).drop("slot")

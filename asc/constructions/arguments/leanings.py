@@ -1,0 +1,75 @@
+"""What a lexicographer holds about arguments, and the fitted weights cannot know.
+
+The weights follow treebanks, which differ on whether the place of "live somewhere" is an argument, and for which a
+wrong argument costs as much as a missed one. An editor would rather delete a pattern than add it.
+"""
+
+import numpy as np
+import polars as pl
+
+from asc.constructions.arguments.cues import class_numbers
+from asc.constructions.arguments.statistics import Numbers, Statistics, groups, total
+from asc.constructions.arguments.uses import UseCounts
+from asc.corpus.column import Mask
+from asc.rules import Rules
+
+
+def with_leanings(scores: Numbers, statistics: Statistics, counts: UseCounts, rules: Rules) -> Numbers:
+    """Return the scores of the uses that the `statistics` are of, after the rules below."""
+    limits = rules.judging
+    if limits.leans_to_arguments:
+        scores = scores + np.float32(limits.recurring_bonus) * _is_recurring(statistics, rules)
+        scores = np.where(_is_usual_place(statistics, rules), np.maximum(scores, limits.usual_score), scores)
+    obligatory = _is_obligatory(statistics.uses, counts, rules)
+    scores = np.where(obligatory, np.maximum(scores, limits.obligatory_score), scores)
+    return scores + _lack_of_mark(statistics.uses, rules)
+
+
+def _is_recurring(statistics: Statistics, rules: Rules) -> Mask:
+    """Three doubtful uses of "pensar en" bear each other out, where few other verbs have "en" so often."""
+    limits = rules.judging
+    is_free = np.isin(statistics.kind, class_numbers(rules, *rules.expressions.free_classes))
+    is_oblique = (statistics.uses["weights"] == "obl").to_numpy()
+    recurs = statistics.with_verb >= limits.recurring_at_least
+    return np.asarray(is_oblique & ~is_free & recurs & (statistics.attraction > 0))
+
+
+def _is_usual_place(statistics: Statistics, rules: Rules) -> Mask:
+    """The verb "live" has a place in half of its clauses, in one form or another, and seldom an object or a clause."""
+    limits = rules.judging
+    with_kind = statistics.with_kind
+    clauses = statistics.clauses
+    _, attraction = statistics.rates(with_kind, total(statistics.count, statistics.kind))
+    is_spatial = np.isin(statistics.kind, class_numbers(rules, *rules.expressions.spatial_classes))
+    is_usual = (with_kind >= limits.usual * clauses) & (with_kind >= limits.usual_at_least)
+    complements = statistics.column("with_object_verb") + statistics.column("with_complement")
+    is_active = 2 * statistics.column("complete") > clauses
+    is_intransitive = is_active & (complements <= limits.usual_complements * clauses)
+    return np.asarray(is_spatial & is_usual & is_intransitive & (np.exp(attraction) >= limits.usual_ratio))
+
+
+def _is_obligatory(uses: pl.DataFrame, counts: UseCounts, rules: Rules) -> Mask:
+    """An oblique that a verb is hardly ever without is an argument, as in "reside in", unless it is a time or a manner.
+
+    The weights cannot see that in a corpus with few other verbs to compare.
+    """
+    limits = rules.judging
+    filled = counts.verb_slots.group_by("verb", "slot").agg(pl.col("filled").sum())
+    obliques = filled.join(counts.slots.filter(relation="obl").select("slot").unique(), on="slot")
+    uses = uses.join(obliques, on=["verb", "slot"], how="left", maintain_order="left")
+    is_usual = pl.col("filled") >= pl.max_horizontal(limits.obligatory_at_least, limits.obligatory * pl.col("clauses"))
+    is_free = pl.col("kind").is_in(class_numbers(rules, *rules.expressions.free_classes))
+    return uses.select((is_usual & ~is_free).fill_null(False)).to_series().to_numpy()
+
+
+def _lack_of_mark(uses: pl.DataFrame, rules: Rules) -> Numbers:
+    """Where a treebank marks some of a slot's fillers obl:arg, as in "think about it", the others are adjuncts.
+
+    All the slot's uses lose the same, and the mark itself more than makes up for it.
+    """
+    if not uses["marked"].sum():
+        return np.zeros(len(uses), np.float32)
+    slot = groups(uses["slot"].to_numpy())
+    marked = total(uses["marked"].to_numpy(), slot)
+    has_marks = marked >= rules.judging.marked_share * total(uses["count"].to_numpy(), slot)
+    return has_marks * np.float32(rules.judging.unmarked)

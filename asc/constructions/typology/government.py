@@ -1,0 +1,135 @@
+"""Subjects and objects in a case that their verb chooses: "szukać" has `obj+gen`, and "täytyä" has `nsubj+gen`.
+
+The case is shown only where a verb keeps to it, and the language at large does not. Polish "nie ma czasu" has its
+genitive from the negation, so negated clauses count only for a verb that is always negated, as Russian "нет" is.
+"""
+
+import numpy as np
+import polars as pl
+
+from asc.constructions.clauses import Clauses
+from asc.constructions.inventory import Inventory, fields_table, numbers, slot_of
+from asc.constructions.slots import Fields, as_field, marker_names
+from asc.corpus.column import Column, Mask
+from asc.corpus.words import Words
+from asc.rules import Rules
+from asc.rules.method import Cases
+
+COUNT = pl.col("count")
+NEGATED = pl.col("negated")
+USUAL = pl.col("usual")
+MARKING = ("relation", "case", "adposition")
+TAGGINGS = ("obj", "iobj", "obl")
+
+
+def markings(words: Words, clauses: Clauses, active: Mask) -> tuple[Mask, Fields]:
+    """Return the subjects and objects whose case may be their verb's choice, and their slots with that case.
+
+    The Polish "pięć książek" has the genitive from its numeral, whatever the verb. `active` covers the clauses.
+    """
+    rules = words.rules
+    telling = clauses.having(*rules.cases.relations) & active[clauses.clause]
+    telling[telling] = ~words.meets(rules.cases.untelling, clauses.dependents.compress(telling))
+    rows = clauses.dependents.compress(telling)
+    fields = Fields(
+        relation=words["relation"][rows],
+        case=words["Case"][rows].retagged(as_field),
+        adposition=marker_names(words, rows, words.children(rules.cases.adposition, rows)),
+        verb_form=Column.repeated("", len(rows)),
+    )
+    return telling, fields
+
+
+def governed_slots(counts: pl.DataFrame, rules: Rules) -> pl.DataFrame:
+    """Return verb, a `member` that is its subject or object, and the `slot` and FIELDS that this counts as.
+
+    `counts` has verb, the MARKING of its subjects and objects, whether the clause is `negated`, and count.
+    """
+    shows_any_case = pl.col("relation").is_in([relation for relation, rule in rules.slots.items() if rule.case])
+    chosen = _chosen_cases(counts.remove(shows_any_case), rules.cases)
+    unchosen = _cases_of_negation(counts.filter(shows_any_case, adposition=""), rules.cases)
+    changes = pl.concat([chosen.with_columns(own_case=pl.lit("")), unchosen])
+    slots = [slot_of(*row) for row in changes.select(MARKING).rows()]
+    members = numbers(slot_of(*row) for row in changes.select("relation", "own_case").rows())
+    return fields_table(slots).with_columns(changes["verb"], member=members, slot=numbers(slots))
+
+
+def _chosen_cases(counts: pl.DataFrame, limits: Cases) -> pl.DataFrame:
+    """Return verb and MARKING where a verb keeps to an unusual one."""
+    counts = _without_idle_cases(counts, limits)
+    usual = _usual_shares(counts)
+    is_always_negated = COUNT.filter(NEGATED).sum() >= limits.keeps * COUNT.sum()
+    telling = counts.filter(~NEGATED | is_always_negated.over("verb", "relation"))
+    own = telling.group_by("verb", *MARKING).agg(COUNT.sum()).with_columns(total=COUNT.sum().over("verb", "relation"))
+    return own.join(usual, on=MARKING).filter(_is_unusual(limits), _is_kept_to(limits)).select("verb", *MARKING)
+
+
+def _cases_of_negation(counts: pl.DataFrame, limits: Cases) -> pl.DataFrame:
+    """Return verb, the MARKING that a slot counts as, and its `own_case`, where only negation gives it that.
+
+    Polish has "ma czas" and "nie ma czasu", so "mieć" has no genitive, even in a slot that shows every case.
+    """
+    cases = counts.group_by("verb", *MARKING).agg(COUNT.sum(), negated=COUNT.filter(NEGATED).sum())
+    structural = cases.filter(_is_structural(limits)).sort("count", "case").unique(["verb", "relation"], keep="last")
+    of_negation = cases.filter(~_is_structural(limits), NEGATED >= limits.share * COUNT)
+    of_negation = of_negation.select("verb", "relation", own_case="case")
+    return structural.join(of_negation, on=["verb", "relation"]).select("verb", *MARKING, "own_case")
+
+
+def with_one_tagging(pools: pl.DataFrame, inventory: Inventory, rules: Rules) -> pl.DataFrame:
+    """A treebank may tag the dative of Turkish "ona benzer" as `obj`, `iobj` or `obl`. The commonest stands for all.
+
+    `pools` has verb, member, slot and clauses.
+    """
+    slots = [slot for slot in inventory.slots.values() if slot.relation in TAGGINGS]
+    marked = fields_table(slots).with_columns(slot=numbers(slots))
+    is_marked = (pl.col("adposition") != "") | ((pl.col("case") != "") & ~_is_structural(rules.cases))
+    own = pools.join(marked.filter(is_marked), on="slot")
+    commonest = pl.col("slot").sort_by(pl.col("clauses").sum().over("verb", "slot"), "relation").last()
+    own = own.select("verb", "member", slot=commonest.over("verb", "case", "adposition"))
+    return pools.update(own, on=["verb", "member"])
+
+
+def _is_structural(limits: Cases) -> pl.Expr:
+    """A form that is tagged with several cases, as Romanian `acc_nom` is, counts if one of them does."""
+    structural = [as_field(name) for name in limits.structural]
+    return pl.col("case").str.split("_").list.eval(pl.element().is_in(structural)).list.any()
+
+
+def _without_idle_cases(counts: pl.DataFrame, limits: Cases) -> pl.DataFrame:
+    """Blank the cases that any subject or object may have. Leave out words with no case, such as foreign names."""
+    case = pl.col("case")
+    has_case = COUNT.filter(case != "").sum() > COUNT.filter(case == "").sum()
+    counts = counts.remove(has_case.over("relation"), case="", adposition="")
+    is_idle = _is_structural(limits) | _yields_to_negation(limits)
+    return counts.with_columns(case=pl.when(is_idle).then(pl.lit("")).otherwise(case))
+
+
+def _yields_to_negation(limits: Cases) -> pl.Expr:
+    """The genitive of Finnish "osti kirjan" is no choice of the verb's, since "ei ostanut kirjaa" does not keep it."""
+    negated = COUNT.filter(NEGATED).sum()
+    expected = COUNT.sum().over(MARKING) * (negated / COUNT.sum()).over("relation")
+    return (expected >= limits.yields_from) & (negated.over(MARKING) < limits.yields * expected)
+
+
+def _usual_shares(counts: pl.DataFrame) -> pl.DataFrame:
+    """Return each marking's `usual` share. No verb counts for much, so that one verb's corpus cannot make it usual."""
+    weight = (~NEGATED).cast(pl.Float64) / COUNT.sum().over("verb", "relation").sqrt()
+    shares = counts.with_columns(count=COUNT * weight).group_by(MARKING).agg(COUNT.sum())
+    return shares.select(*MARKING, usual=(COUNT + 0.1) / (COUNT.sum().over("relation") + 1))
+
+
+def _is_unusual(limits: Cases) -> pl.Expr:
+    """Half of all Finnish objects are partitive, which still tells "rakastaa" apart. Japanese "が" tells nothing."""
+    has_adposition = pl.col("adposition") != ""
+    is_marked = (pl.col("case") != "") | has_adposition
+    is_object_case = (pl.col("relation") == "obj") & ~has_adposition
+    return is_marked & (USUAL <= pl.when(is_object_case).then(limits.usual_object).otherwise(limits.usual))
+
+
+def _is_kept_to(limits: Cases) -> pl.Expr:
+    """The counts are far likelier for a verb that nearly always has the case than for one that has it as usual."""
+    others = pl.col("total") - COUNT
+    evidence = COUNT * (limits.keeps / USUAL).log() + others * ((1 - limits.keeps) / (1 - USUAL)).log()
+    is_mostly = COUNT >= limits.share * pl.col("total")
+    return is_mostly & (COUNT >= limits.at_least) & (evidence >= np.log(limits.likelier))
