@@ -188,6 +188,7 @@ def test_attest_counts_each_pattern_and_lists_what_the_dictionary_lacks(cli):
         ("aasima", "not found", "0"),
         ("andma", "not found", "0"),
         ("andma", "not in the dictionary", str(asc.extract(ET.corpus, verbs="andma")["count"][0])),
+        ("viima läbi", "not in the dictionary", "3"),
     ]
     depending = found["sõltuma kellest/millest"]
     assert "sõltu" in depending["examples"] and depending["share"] == "1.0"

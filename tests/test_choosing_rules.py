@@ -32,52 +32,32 @@ def test_one_clause_is_enough_only_for_a_verb_that_has_very_few():
     assert not has_clause(1, of=4)
 
 
-def test_a_slot_under_the_threshold_needs_five_clauses():
-    assert has_clause(5, of=120)
-    assert not has_clause(4, of=100)
+def test_a_slot_under_the_threshold_is_rare_however_unlike_other_verbs_it_is():
+    text = times(10, KNOW_THAT) + times(290, KNOW_IT)
+    assert tiers(OTHERS + text, "know")["nsubj know ccomp+that"] == ("rare", 10)
 
 
-def test_a_slot_far_under_the_threshold_is_dropped():
-    assert not has_clause(5, of=400)
+def test_a_construction_whose_clauses_a_longer_one_has_taken_is_no_main_one():
+    text = times(90, KNOW_IT) + times(4, "they/nsubj know/root of/case>it it/obl:arg")
+    text += times(3, "they/nsubj know/root us/obj of/case>it it/obl:arg")
+    text += times(3, f"{KNOW_THAT} of/case>it it/obl:arg")
+    assert tiers(text)["nsubj know obl+of"] == ("rare", 4)
 
 
-def test_a_slot_under_the_threshold_must_be_far_commoner_than_with_other_verbs():
-    others = OTHERS + times(10, "they/nsubj verb*/root that/mark>true true/ccomp/ADJ")
-    assert not has_clause(40, of=1000, others=others)
-
-
-def test_a_rare_way_to_say_what_a_frequent_slot_says_is_covered_by_it():
-    text = times(200, "they/nsubj move/root into/case>it it/obl:arg")
-    text += each(
-        "they/nsubj move/root onto/case>it it/obl:arg", "they/nsubj move/root from/case>it it/obl:arg", count=8
-    )
-    assert tiers(OTHERS + text, "move", extends="en") == {
-        "nsubj move obl+into": ("main", 200),
-        "nsubj move obl+from": ("main", 8),
-        "nsubj move obl+onto": ("rare", 8),
-    }
-
-
-def test_a_slot_is_not_covered_if_only_a_few_of_its_fillers_say_the_same():
-    text = times(200, "they/nsubj move/root into/case>it it/obl")
-    text += times(3, "they/nsubj move/root home/advmod") + times(5, "they/nsubj move/root thus/advmod")
-    assert main(OTHERS + text, "move", extends="en", bias=3)["nsubj move advmod"] == 8
-
-
-def test_a_rare_slot_comes_in_its_usual_company():
-    tell = "they/nsubj tell/root her/iobj"
-    about = "about/case>it it/obl:arg"
-    that = "that/mark>true true/ccomp/ADJ"
-    text = times(400, f"{tell} {that}") + times(11, f"{tell} {about}") + times(3, f"{tell} {about} {that}")
-    assert main(OTHERS + text, "tell") == {"nsubj tell iobj ccomp+that": 403, "nsubj tell iobj obl+about": 11}
+def test_a_slot_that_is_scattered_over_frames_is_still_listed():
+    to_her = "they/nsubj reply/root to/case>her her/obl:arg"
+    scattered = [to_her, f"{to_her} it/obj", f"{to_her} that/mark>true true/ccomp/ADJ"]
+    plain = times(20, "they/nsubj reply/root")
+    assert constructions(plain + each(*scattered)) == {"nsubj reply": 20, "nsubj reply obl+to": 1}
+    assert constructions(plain + each(*scattered[:2])) == {"nsubj reply": 21}
 
 
 def test_a_main_construction_has_no_two_slots_that_seldom_go_together():
     text = each(KNOW_IT, KNOW_THAT, count=200)
+    text += times(30, "they/nsubj know/root from/case>her her/obl:arg that/mark>true true/ccomp/ADJ")
     text += times(7, "they/nsubj know/root from/case>her her/obl:arg that/mark>true true/ccomp/ADJ it/obj")
-    text += times(6, "they/nsubj know/root from/case>her her/obl:arg that/mark>true true/ccomp/ADJ")
     found = tiers(OTHERS + text, "know")
-    assert found["nsubj know obl+from ccomp+that"] == ("main", 6)
+    assert found["nsubj know obl+from ccomp+that"] == ("main", 30)
     assert found["nsubj know obj obl+from ccomp+that"] == ("rare", 7)
 
 

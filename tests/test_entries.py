@@ -20,12 +20,12 @@ def section(table, name, *columns):
 def test_a_profile_has_the_constructions_of_extract_with_labels_fillers_and_cases():
     table = asc.profile(ET.corpus, "Viima")
     listed = asc.extract(ET.corpus, verbs="viima")[["construction", "count"]].values.tolist()
-    assert [count for _, count in listed] == [26, 4, 2]
+    assert [count for _, count in listed] == [26, 5]
     goal = "obl+ill/obl+add/obl+all"
-    assert section(table, "construction", "item", "count") == [[f"nsubj V (obj) {goal}", 30], ["nsubj V", 2]]
+    assert section(table, "construction", "item", "count") == [[f"nsubj V (obj) {goal}", 31]]
     assert section(table, "form", "text", "count") == listed[:2]
     assert section(table, "construction", "text")[0] == [
-        "viima (keda/mida) kuhu {add 12, all 8, ill 6, koju 2, juurde 2}"
+        "viima (keda/mida) kuhu {add 12, all 8, ill 6, koju 2, juurde 2, ter 1}"
     ]
     assert {case for slot, case in section(table, "case", "item", "text") if slot == "obj"} == {"gen", "par", "nom"}
     assert asc.profile(indexed(ET.corpus, shard_bytes=5000), "viima").equals(table)

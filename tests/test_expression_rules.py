@@ -193,9 +193,11 @@ def test_an_adverb_is_fixed_if_half_its_uses_are_with_one_verb(elsewhere, expect
     assert expressions(text) == expected
 
 
-def test_a_word_that_the_treebank_tags_as_part_of_the_verb_needs_only_three_clauses():
+def test_a_word_that_the_treebank_tags_as_part_of_the_verb_always_is_and_is_listed_from_three_clauses():
     text = times(3, "u/nsubj kār/compound:lvc kard/root") + times(2, "u/nsubj bāzi/compound:lvc kard/root")
-    assert constructions(text) == {"nsubj kard kār": 3, "nsubj kard": 2}
+    text += times(5, "u/nsubj ān/obj kard/root")
+    assert constructions(text) == {"nsubj kard obj": 5, "nsubj kār kard": 3, "nsubj bāzi kard": 2}
+    assert list(asc.extract(corpus(text))["verb"]) == ["kard", "kār kard"]
 
 
 def test_an_expression_is_one_however_its_word_is_tagged():

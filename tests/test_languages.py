@@ -1,5 +1,6 @@
 """Each language's headwords and reader's labels, and the keys that its rules are written with."""
 
+import polars as pl
 import pytest
 from helpers import write
 from rule_helpers import each, times
@@ -7,6 +8,7 @@ from rule_helpers import each, times
 import asc
 from asc.constructions.notation import Construction
 from asc.constructions.selection import as_known, verb_names
+from asc.corpus.words import respelt
 from asc.entries.labels import Labeller, WordOrder, construction_label
 from asc.entries.typed_labels import LabelReader
 from asc.errors import RulesError
@@ -81,8 +83,8 @@ TYPED = [
     ("de", "sich fühlen", ["fühlen sich", "fühlen, sich", "fühlen (sich)", "sich_fühlen"]),
     ("nl", "zich vergissen", ["vergissen (zich)", "vergissen zich"]),
     ("cs", "bát se", ["se bát", "bát_se", "bát (se)"]),
-    ("tr", "yardım etmek", ["yardım et"]),
-    ("tr", "okumak", ["oku"]),
+    ("tr", "yardım et", ["yardım etmek"]),
+    ("tr", "oku", ["okumak"]),
     ("ja", "気に入る", ["気 に 入る"]),
     ("ko", "읽다", ["읽", "읽+었+다"]),
     ("hi", "बनाना", ["बना"]),
@@ -107,7 +109,8 @@ def test_a_pattern_is_printed_as_the_languages_dictionaries_print_it(language):
     rules = load_rules(language)
     ((verb, written),) = found(times(3, text), language)
     construction = Construction.parse(written)
-    assert construction_label(construction, verb, Labeller(rules), order=WordOrder.of(rules)) == label
+    headword = pl.select(respelt(pl.lit(verb), rules.labels.headword)).item()
+    assert construction_label(construction, headword, Labeller(rules), order=WordOrder.of(rules)) == label
     assert verb_names([verb], rules) == [verb]
 
 
@@ -142,7 +145,7 @@ def test_a_plus_in_another_scripts_lemma_is_left_alone():
 
 def test_a_noun_that_heads_its_light_verb_is_the_predicate():
     text = times(3, "ben/nsubj ona/obl:arg/Case=Dat yardım/root/NOUN/Case=Nom ettim=et/compound:lvc/VERB")
-    assert found(text, "tr") == [("yardım etmek", "nsubj V obl+dat")]
+    assert found(text, "tr") == [("yardım et", "nsubj V obl+dat")]
 
 
 def test_a_passive_without_features_counts_for_the_active():

@@ -318,11 +318,11 @@ def test_a_stray_mark_or_one_for_adjuncts_says_nothing_of_the_unmarked():
     assert frames(text, bias=1)[1] == "nsubj V obl+about"
 
 
-def test_a_doubtful_argument_is_annotated_but_makes_no_construction():
+def test_under_a_higher_limit_a_doubtful_argument_is_annotated_but_makes_no_construction():
     text = times(10, "they/nsubj wait/root for/case>it it/obl") + times(5, "they/nsubj wait/root")
     assert frames(text, bias=0.2) == ["nsubj V obl+for"] * 10 + ["nsubj V"] * 5
-    assert constructions(text, bias=0.2) == {"nsubj wait": 15}
-    assert constructions(text, bias=0.6) == {"nsubj wait obl+for": 10, "nsubj wait": 5}
+    assert constructions(text, bias=0.2, more="judging.sure = 0.9") == {"nsubj wait": 15}
+    assert constructions(text, bias=0.2) == {"nsubj wait obl+for": 10, "nsubj wait": 5}
 
 
 RESIDE_IN = "they/nsubj reside/root in/case>town* town*/obl"

@@ -13,7 +13,8 @@ from scipy import stats
 
 import asc
 from asc import association
-from asc.constructions.arguments.statistics import VERB_PRIOR, scored_uses, use_features
+from asc.constructions.arguments.features import UseFeatures
+from asc.constructions.arguments.statistics import VERB_PRIOR
 from asc.constructions.table.clause_table import ClauseTable
 
 FINITE = "Number=Sing|Person=3|VerbForm=Fin"
@@ -144,9 +145,8 @@ def test_attraction_is_the_log_ratio_of_smoothed_rates():
     corpus = asc.Corpus(
         write("a.conllu", times(6, "v", "x:obl") + times(4, "v") + times(2, "w", "y:obl") + times(18, "w"))
     )
-    counts = ClauseTable(corpus).counts
-    uses = scored_uses(counts)
-    attraction = dict(zip(uses["count"], dict(use_features(uses, counts, corpus.rules))["attraction"], strict=True))
+    features = UseFeatures(ClauseTable(corpus).counts, corpus.rules)
+    attraction = dict(zip(features.uses["count"], dict(features)["attraction"], strict=True))
     elsewhere = (2 + 1) / (20 + VERB_PRIOR)
     assert attraction[6] == pytest.approx(math.log((5 + VERB_PRIOR * elsewhere) / (9 + VERB_PRIOR) / elsewhere))
 

@@ -4,9 +4,9 @@ import pytest
 from helpers import ROOT, sentence, write
 
 import asc
-from asc.constructions.arguments import cues, statistics
+from asc.constructions.arguments import cues, features, relative, statistics
 from asc.rules import bundled_rules, load_rules
-from asc.rules.names import MEASURED
+from asc.rules.names import CUES, MEASURED
 
 ADVMOD = '[[weights]]\nrelation = "advmod"\n'
 WEIGHTS = ADVMOD + '[[weights]]\nrelation = "obl"\n'
@@ -193,7 +193,8 @@ def test_checking_a_file_gives_the_verdict_of_a_run(cli, text, status):
 
 
 def test_the_features_that_rules_may_weigh_are_those_that_the_method_measures():
-    assert {*cues.MEANINGS, *statistics.MEANINGS} == MEASURED
+    assert {*cues.MEANINGS, *statistics.MEANINGS, *relative.MEANINGS, *features.MEANINGS} == MEASURED
+    assert set(load_rules("universal").arguments.cues) == CUES
 
 
 @pytest.mark.parametrize(

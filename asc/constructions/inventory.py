@@ -75,7 +75,7 @@ class Inventory:
     def __init__(self, fields: pl.DataFrame, rules: Rules, same: pl.DataFrame | None = None) -> None:
         self._rules = rules
         self._same: dict[int, int] = {} if same is None else dict(same.rows())
-        found = [slot_of(*row) for row in fields.select(FIELDS).sort(FIELDS, descending=True).rows()]
+        found = [slot_of(*row) for row in fields.select(FIELDS).sort(FIELDS).rows()]
         self.slots = {slot.number: slot for slot in found}
         choices = [SUBJECT, NO_SUBJECT, OBJECT, COMPLEMENT_CLAUSE]
         choices += [Choice.of(slot) for slot in self.slots.values()]

@@ -30,7 +30,9 @@ class Fields(NamedTuple):
         """Return each dependent's place among the distinct slots, and those."""
         places, table = combinations(**self._asdict())
         found = [slot_of(*row) for row in table.rows()]
-        distinct = {slot: place for place, slot in enumerate(dict.fromkeys(found))}
+        # Estonian `obl+all` is the allative, though a word with no case may have the postposition "all".
+        cases_first = sorted(found, key=lambda slot: not slot.case)
+        distinct = {slot: place for place, slot in enumerate(dict.fromkeys(cases_first))}
         return np.array([distinct[slot] for slot in found], np.intp)[places], list(distinct)
 
 

@@ -8,7 +8,7 @@ import polars as pl
 
 from asc.constructions.extraction import check_threshold
 from asc.constructions.listing import list_constructions
-from asc.constructions.matching import describes
+from asc.constructions.matching import covers_choice, describes
 from asc.constructions.notation import POOLS, SUBJECT, Choice, Construction, Slot
 from asc.constructions.table.clause_table import ClauseTable
 from asc.constructions.table.shard_clauses import ShardClauses
@@ -106,6 +106,7 @@ def _main_constructions(table: ClauseTable, verbs: set[str], threshold: float, m
 def _lacking(found: dict[Reading, int], listed: list[Reading], table: ClauseTable) -> list[Reading]:
     """Return the constructions of the dictionary's verbs that none of its patterns describes."""
     forms = _forms_of_pools(table)
+    matching = table.rules.matching
 
     def spelt_out(choice: Choice) -> Choice:
         return replace(choice, variants=forms[choice.name]) if choice.name else choice
@@ -118,8 +119,11 @@ def _lacking(found: dict[Reading, int], listed: list[Reading], table: ClauseTabl
                 of_verbs[reading.verb].append(Construction.of(map(spelt_out, option.without(SUBJECT).choices)))
 
     def is_listed(reading: Reading) -> bool:
-        own = reading.construction.without(SUBJECT)
-        return any(describes(typed, own, table.rules.matching) for typed in of_verbs[reading.verb])
+        # A dictionary may leave out the subject, whatever its case.
+        choices = reading.construction.choices
+        bare = Construction.of(choice for choice in choices if not covers_choice(SUBJECT, choice, matching))
+        either = (bare, reading.construction)
+        return any(describes(typed, own, matching) for typed in of_verbs[reading.verb] for own in either)
 
     return [reading for reading in found if reading.verb in of_verbs and not is_listed(reading)]
 

@@ -128,7 +128,12 @@ class Attester:
         dependents = shard.dependents.remove("fixed")
         supplied = shard.supplied.with_columns(argument=True)
         columns = ("clause", "id", "member", "need", "argument")
-        by_slot = pl.concat([dependents, supplied], how="diagonal").join(self.members, on="member")
+        filled = pl.concat([shard.with_slots(dependents), supplied], how="diagonal")
+        # With "szukać", any object counts as `obj+gen`, whatever its own form.
+        counted_as = filled.with_columns(slot=pl.coalesce("slot", "plain")).remove(slot=pl.col("member"))
+        counted_as = counted_as.join(self.members, left_on="slot", right_on="member")
+        by_slot = filled.join(self.members, on="member")
+        counted_as = counted_as.join(by_slot, on=["clause", "id", "need"], how="anti", nulls_equal=True)
         by_kind = self._places(shard, dependents.join(self.kinds, on="kind"))
         by_agent = dependents.filter("agent").join(self.agents, on="variant").with_columns(argument=True)
         texts = shard.reading.texts["text"]
@@ -139,7 +144,7 @@ class Attester:
         spelt = [written.with_columns(word=pl.col(name).str.to_lowercase()) for name in ("form", "lemma")]
         by_word = pl.concat(spelt).join(self.words, on=["word", "adposition"]).with_columns(argument=True)
         others = pl.concat([by_kind.select(columns), by_agent.select(columns), by_word.select(columns)])
-        return pl.concat([by_slot.select(columns), others.unique()])
+        return pl.concat([by_slot.select(columns), counted_as.select(columns), others.unique()])
 
     def _places(self, shard: ShardClauses, dependents: pl.DataFrame) -> pl.DataFrame:
         """A form that persons have too is a verb's goal, source or place only where it is pooled with others."""

@@ -43,6 +43,8 @@ class Labeller:
             return f"{adposition} {bare}"
         if bare and adposition:
             return self.with_adposition.format(adposition=adposition, label=bare)
+        if slot.case and slot.relation == "obj":
+            return self.known.get(Choice.of(replace(slot, relation="obl")), str(slot))
         if slot.case and slot.verb_form == "part":
             # A participle with a case is used as an adjective is: "pidama mida tõestatuks".
             return self.known.get(Choice.of(replace(slot, verb_form="")), str(slot))

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Collection
 
 from asc.rules.findings import Finding, Findings, Key, did_you_mean
-from asc.rules.names import CLASSES, COLUMNS, FIRST_ROUND, MEASURED, slips
+from asc.rules.names import CLASSES, COLUMNS, CUES, FIRST_ROUND, MEASURED, slips
 from asc.rules.schema import Rules
 from asc.rules.slot_checks import check_slots
 from asc.rules.tag_checks import check_tags
@@ -86,7 +86,7 @@ def _unweighed_features(rules: Rules) -> Findings:
             is_slip = bool(slips(name, CLASSES))
             yield Finding(("arguments", "classes", name), text, fatal=is_slip)
     for name in rules.arguments.cues:
-        if name not in weighed:
+        if name not in CUES and name not in weighed:
             hint = did_you_mean(name, weighed) or advice
             text = f"the cue '{name}' has no weight, and so no effect.{hint}"
             yield Finding(("arguments", "cues", name), text)

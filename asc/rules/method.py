@@ -44,6 +44,9 @@ class Pooling(Section):
     commonest_at_most: Share
     together: Share
     shown_share: Share
+    person: Conditions
+    persons_at_least: Count
+    persons: Share
     governed_share: Share
     governed_ratio: FiniteFloat
 
@@ -93,7 +96,7 @@ class Judging(Section):
     obligatory: Share
     obligatory_at_least: Count
     obligatory_score: FiniteFloat
-    leans_to_arguments: StrictBool
+    places_are_arguments: StrictBool
     recurring_at_least: Count
     recurring_bonus: FiniteFloat
     usual: Share
@@ -101,6 +104,7 @@ class Judging(Section):
     usual_complements: Share
     usual_ratio: FiniteFloat
     usual_score: FiniteFloat
+    likely_bonus: FiniteFloat
     marked_share: Share
     unmarked: FiniteFloat
     core: Relations
@@ -156,7 +160,6 @@ class Expressions(Section):
 class Choosing(Section):
     trusted: Share
     few_clauses: Count
-    usual_company: Share
     stands_alone: Share
     intransitive: Share
     repeated: Share

@@ -20,6 +20,11 @@ OTHER_SCHEMES = frozenset(
 )
 COLUMNS = frozenset("id form lemma lempos upos xpos feats head deprel deps misc".split())
 CLASSES = ("time", "goal", "source", "place", "manner")
+# The cues of `universal`. Its own weights leave out some that those of single languages use.
+CUES = frozenset(
+    "pronoun personal_pronoun question_word not_a_noun plural dative has_adposition has_fixed_adposition has_numeral "
+    "has_modifier has_comma indefinite".split()
+)
 # What the argument model measures itself, besides the classes and cues of the rules.
 MEASURED = frozenset(
     "after_verb distance distance_before next_to_verb nearest first_after last_after before_subject others repeated "

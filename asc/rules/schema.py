@@ -105,6 +105,7 @@ class Arguments(Section):
     """What the refined method knows before it has seen the corpus."""
 
     never: Conditions = ()
+    likely: Conditions = ()
     gap: Conditions = ()
     reflexive: Conditions = ()
     variants: tuple[Values, ...] = ()

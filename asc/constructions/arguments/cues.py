@@ -52,12 +52,13 @@ def semantic_classes(words: Words, rows: Rows) -> NDArray[np.uint8]:
     return classes
 
 
-def treebank_marks(words: Words, rows: Rows) -> NDArray[np.float32]:
-    """Return what each word's DEPREL subtype adds to its score, as `obl:arg` and `obl:tmod` do."""
+def given_scores(words: Words, rows: Rows) -> NDArray[np.float32]:
+    """Return what each word's DEPREL subtype adds to its score, as `obl:arg` does, and what being `likely` adds."""
     deprel = words["deprel"]
     marks = words.rules.arguments.marks
     of_tags = np.array([marks.get(tag, 0) for tag in deprel.values], np.float32)
-    return of_tags[deprel.codes[rows]]
+    is_likely = words.meets(words.rules.arguments.likely, rows)
+    return np.asarray(of_tags[deprel.codes[rows]] + is_likely * words.rules.judging.likely_bonus, np.float32)
 
 
 def clause_cues(words: Words, clauses: Clauses, scored: Mask, no_subject: Mask, incomplete: Mask) -> Cues:

@@ -17,9 +17,10 @@ from asc.rules import Rules
 def with_leanings(scores: Numbers, statistics: Statistics, counts: UseCounts, rules: Rules) -> Numbers:
     """Return the scores of the uses that the `statistics` are of, after the rules below."""
     limits = rules.judging
-    if limits.leans_to_arguments:
-        scores = scores + np.float32(limits.recurring_bonus) * _is_recurring(statistics, rules)
-        scores = np.where(_is_usual_place(statistics, rules), np.maximum(scores, limits.usual_score), scores)
+    scores = scores + np.float32(limits.recurring_bonus) * _is_recurring(statistics, rules)
+    if limits.places_are_arguments:
+        is_place = _is_usual_place(statistics, rules) | _is_needed_place(statistics, rules)
+        scores = np.where(is_place, np.maximum(scores, limits.usual_score), scores)
     obligatory = _is_obligatory(statistics.uses, counts, rules)
     scores = np.where(obligatory, np.maximum(scores, limits.obligatory_score), scores)
     return scores + _lack_of_mark(statistics.uses, rules)
@@ -46,6 +47,15 @@ def _is_usual_place(statistics: Statistics, rules: Rules) -> Mask:
     is_active = 2 * statistics.column("complete") > clauses
     is_intransitive = is_active & (complements <= limits.usual_complements * clauses)
     return np.asarray(is_spatial & is_usual & is_intransitive & (np.exp(attraction) >= limits.usual_ratio))
+
+
+def _is_needed_place(statistics: Statistics, rules: Rules) -> Mask:
+    """The verb "put" is hardly ever without a goal or a place, though none of their forms is common by itself."""
+    limits = rules.judging
+    is_spatial = np.isin(statistics.kind, class_numbers(rules, *rules.expressions.spatial_classes))
+    with_any = total(statistics.count * is_spatial, statistics.verb)
+    is_needed = with_any >= np.maximum(limits.obligatory * statistics.clauses, limits.usual_at_least)
+    return np.asarray(is_spatial & is_needed)
 
 
 def _is_obligatory(uses: pl.DataFrame, counts: UseCounts, rules: Rules) -> Mask:

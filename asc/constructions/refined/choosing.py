@@ -15,8 +15,8 @@ import polars as pl
 from asc.association import wilson
 from asc.constructions import cliques
 from asc.constructions.frames import Frames
-from asc.constructions.inventory import Inventory, gathered, numbers
-from asc.constructions.notation import Choice
+from asc.constructions.inventory import Inventory, gathered, number_of, numbers
+from asc.constructions.notation import NO_SUBJECT, Choice
 from asc.constructions.table.clause_table import ClauseTable
 from asc.rules import Rules
 from asc.rules.method import Choosing
@@ -24,6 +24,7 @@ from asc.rules.method import Choosing
 COUNT = pl.col("count")
 CLAUSES = pl.col("clauses")
 SIZE = pl.col("size")
+OF_SLOT = ("own", "judged", "main", "by_kind")
 KINDS_OF_CLAUSE = ("ccomp", "csubj")
 LOW, HIGH = wilson(COUNT, CLAUSES)
 
@@ -46,9 +47,11 @@ class Chooser:
         self.limits: Choosing = table.rules.choosing
         judged = numbers(choice for choice in table.inventory.choices.values() if is_judged(choice, table.rules))
         self.judged = pl.col("slot").is_in(judged.implode())
-        frequent = self._is_frequent() | self._is_commonest_kind(table.inventory)
+        by_kind = self._is_commonest_kind(table.inventory) & ~self._is_frequent()
+        frequent = self._is_frequent() | by_kind
         self.slots = cliques.slot_counts(table.frames).with_columns(
             judged=self.judged,
+            by_kind=by_kind,
             frequent=frequent,
             main=frequent & ~self._is_slip(table.inventory),
             attested=self._is_attested(),
@@ -57,12 +60,12 @@ class Chooser:
     def choose(self, frames: Frames) -> Chosen:
         """Return the constructions of the verbs in `frames`."""
         subsets = self._subsets_of_frames(frames)
-        members = subsets.unique(["clique", "slot"]).select("clique", "verb", "slot", "order", "own", "judged", "main")
+        members = subsets.unique(["clique", "slot"]).select("clique", "verb", "slot", "order", *OF_SLOT)
         showing = subsets.group_by("clique", "frame").agg(
             pl.col("verb", "clauses", "clear", "passive", "exact").first(),
             has_all_objects=(~pl.col("judged")).sum() == pl.col("objects").first(),
         )
-        support = _support(members, showing, frames).with_columns(passes=self._is_frequent() | self._is_usual_company())
+        support = _support(members, showing, frames).with_columns(passes=self._is_frequent() | pl.col("by_kind"))
         main = self._main(support, members)
         candidates = support.filter("has_subject").with_columns(is_main=pl.col("clique").is_in(main.implode()))
         showing = showing.filter("has_all_objects")
@@ -70,11 +73,13 @@ class Chooser:
         kept = self._for_scattered_slots(members, showing.join(candidates, on="clique", how="semi"), behind)
         behind = self._assigned(showing, candidates.with_columns(is_kept=pl.col("clique").is_in(kept.implode())))
 
-        found = behind.group_by("clique", "verb", "is_main").agg(pl.col("passive").sum(), count=CLAUSES.sum())
+        by_clique = behind.group_by("clique", "verb", "is_main", "by_kind")
+        found = by_clique.agg(pl.col("passive").sum(), count=CLAUSES.sum())
         members = members.join(found, on="clique", how="semi")
         found = found.join(gathered(members, "clique"), on="clique").join(frames.verbs(), on="verb")
         # Longer constructions may have taken most of a main one's clauses.
-        found = found.with_columns(pl.col("is_main") & (self.threshold <= cliques.SHARE)).drop("clauses")
+        is_still_main = pl.col("is_main") & ((self.threshold <= cliques.SHARE) | pl.col("by_kind"))
+        found = found.with_columns(is_still_main).drop("clauses", "by_kind")
         found = _with_tiers(found, members)
         return Chosen(found, behind.select("clique", "verb", "frame"))
 
@@ -91,7 +96,8 @@ class Chooser:
 
         "She gave him it for free" counts for `nsubj V iobj obj`, and never for `nsubj V obj`.
         """
-        described = candidates.select("clique", "size", "is_main", "is_kept", support="count", of_verb="clauses")
+        flags = ("is_main", "is_kept", "by_kind")
+        described = candidates.select("clique", "size", *flags, support="count", of_verb="clauses")
         left = showing.join(described, on="clique")
         left = left.sort(~pl.col("is_kept"), ~pl.col("is_main"), -pl.col("support"), "clique")
         totals = {"count": CLAUSES.sum().over("clique"), "clauses": pl.col("of_verb")}
@@ -109,7 +115,8 @@ class Chooser:
         Czech "odpovědět" may have its dative once alone, once with a quotation and once with a clause.
         """
         listed = members.join(behind, on="clique", how="semi")
-        scattered = members.filter(pl.col("own") >= self.limits.scattered_at_least, pl.col("order") >= 0)
+        is_shown = pl.col("slot") != number_of(NO_SUBJECT)
+        scattered = members.filter(pl.col("own") >= self.limits.scattered_at_least, is_shown)
         scattered = scattered.join(listed, on=["verb", "slot"], how="anti")
         counts = showing.group_by("clique").agg(CLAUSES.sum(), pl.col("exact").any())
         commonest = scattered.join(counts, on="clique").sort("clauses", "exact", "clique")
@@ -145,14 +152,10 @@ class Chooser:
         again = numbers(choice for choice in inventory.choices.values() if choice.again)
         return pl.col("slot").is_in(again.implode()) & (cliques.SHARE < self.limits.repeated)
 
-    def _is_usual_company(self) -> pl.Expr:
-        """A rare slot's construction is the one that most of its clauses show: "tell sb about", not "tell about"."""
-        return (self.limits.usual_company * pl.col("own") < COUNT) & (COUNT > 1)
-
     def _subsets_of_frames(self, frames: Frames) -> pl.DataFrame:
         """Return a row for each slot of each clique that a frame shows, and whether it is all of it: `exact`."""
         passed = self.slots.filter(pl.col("main") | pl.col("attested"))
-        passed = passed.select("verb", "slot", "judged", "main", own="count")
+        passed = passed.select("verb", "slot", "judged", "main", "by_kind", own="count")
         sizes = frames.members.group_by("frame").agg(frame_size=pl.len(), objects=(~self.judged).sum())
         in_frames = frames.slots().join(passed, on=["verb", "slot"]).join(sizes, on="frame")
         subsets = cliques.subsets(_prioritised(in_frames.rename({"frame": "set"})))
@@ -194,12 +197,15 @@ def _support(members: pl.DataFrame, showing: pl.DataFrame, frames: Frames) -> pl
     )
     described = members.group_by("clique").agg(
         pl.col("own").min(),
+        pl.col("by_kind").any(),
         pl.col("judged").sum(),
         pl.col("main").all(),
         size=pl.len(),
         has_subject=(pl.col("order") < 0).any(),
     )
-    return shown.join(described, on="clique").join(frames.verbs(), on="verb")
+    support = shown.join(described, on="clique").join(frames.verbs(), on="verb")
+    # The commonest kind of clause is a main one in the company that most of its clauses have.
+    return support.with_columns(pl.col("by_kind") & (2 * COUNT > pl.col("own")))
 
 
 def _parts(members: pl.DataFrame) -> pl.DataFrame:

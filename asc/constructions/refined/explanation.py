@@ -24,7 +24,7 @@ Row = dict[str, Any]
 REASONS = 2
 NOTABLE = 0.25  # In log odds.
 ABOUT_THE_SLOT = {"slot_near", "slot_fronted", "has_adposition", "has_fixed_adposition", "marker_length"}
-MARKED = "the treebank's subtypes mark it as {an argument|an adjunct}"
+MARKED = "the treebank's subtypes or the rules mark it as {an argument|an adjunct}"
 BIAS = "this slot is {often|seldom} an argument in the language"
 UNSEEN: Row = {"dependents": 0, "fillers": "", "never": False}
 

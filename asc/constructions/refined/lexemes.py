@@ -65,7 +65,7 @@ def find_lexemes(merged: ShapeCounts, counts: UseCounts, rules: Rules) -> Lexeme
     inventory = Inventory(fields, rules, same)
     unpooled = shapes.group_by("verb", "unpooled").agg(CLAUSES.sum())
     members = unpooled.join(merged.members, left_on="unpooled", right_on="frame")
-    pools = _pools(members, shapes, merged.kinds, inventory, rules)
+    pools = _pools(members, shapes, merged, inventory, rules)
     pools = pools.update(governed.select("verb", "member", "slot"), on=["verb", "member"])
     pools = with_one_tagging(pools, inventory, rules)
     members = members.join(pools.select("verb", "member", "slot"), on=["verb", "member"])
@@ -133,12 +133,14 @@ def _named(merged: ShapeCounts, renamed: pl.DataFrame, rules: Rules) -> pl.DataF
 
 
 def _pools(
-    members: pl.DataFrame, shapes: pl.DataFrame, kinds: pl.DataFrame, inventory: Inventory, rules: Rules
+    members: pl.DataFrame, shapes: pl.DataFrame, merged: ShapeCounts, inventory: Inventory, rules: Rules
 ) -> pl.DataFrame:
     subject = pl.col("subject_member").replace(0, SUBJECT.number)
     subjects = shapes.select("verb", "unpooled", member=subject, clauses="clauses")
     in_frames = pl.concat([members.select(subjects.columns), subjects]).rename({"unpooled": "frame"})
-    return find_pools(in_frames, kinds, inventory, rules)
+    persons = merged.persons.join(shapes.select("shape", "verb"), on="shape")
+    persons = persons.group_by("verb", "member").agg(persons=pl.col("count").sum())
+    return find_pools(in_frames, merged.kinds, persons, inventory, rules)
 
 
 def _with_repeats(members: pl.DataFrame, inventory: Inventory) -> pl.DataFrame:

@@ -15,10 +15,13 @@ CLAUSES = pl.col("clauses")
 POOL = ("verb", "name")
 
 
-def find_pools(in_frames: pl.DataFrame, kinds: pl.DataFrame, inventory: Inventory, rules: Rules) -> pl.DataFrame:
+def find_pools(
+    in_frames: pl.DataFrame, kinds: pl.DataFrame, persons: pl.DataFrame, inventory: Inventory, rules: Rules
+) -> pl.DataFrame:
     """Return verb, member, clauses, and the `slot` that the member counts as.
 
-    `in_frames` has verb, frame, member and clauses. `kinds` has how often each member is of each semantic class.
+    `in_frames` has verb, frame, member and clauses. `kinds` has how often each member is of each semantic class,
+    and `persons` how often a verb has a personal pronoun in it.
     """
     slots = list(inventory.slots.values())
     described = pl.DataFrame(
@@ -37,7 +40,9 @@ def find_pools(in_frames: pl.DataFrame, kinds: pl.DataFrame, inventory: Inventor
     forms = forms.with_columns(form=form, is_adverb=is_adverb).with_columns(
         usual=pl.col("count").sum().over("name", "form") / pl.col("count").sum().over("name")
     )
-    pools = _pooled_forms(in_frames.join(forms, on="member"), rules).select("verb", "member", "name").unique()
+    of_persons = members.join(persons, on=["verb", "member"]).filter(_is_for_persons(rules))
+    spatial = in_frames.join(forms, on="member").join(of_persons, on=["verb", "member"], how="anti")
+    pools = _pooled_forms(spatial, rules).select("verb", "member", "name").unique()
     pool = pl.col("name").replace_strict({name: Choice((), name).number for name in POOLS}, return_dtype=NUMBER)
     members = members.join(pools, on=["verb", "member"], how="left")
     return members.select("verb", "member", "clauses", slot=pl.coalesce(pool, "slot"))
@@ -83,6 +88,12 @@ def _pooled_forms(members: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     is_common = CLAUSES.sum() >= limits.clauses_at_least
     forms = forms.filter((is_varied & is_common).over(POOL))
     return members.join(forms, on=["verb", "form"], how="semi")
+
+
+def _is_for_persons(rules: Rules) -> pl.Expr:
+    """The "temalt" of "sai temalt kirja" is a giver, and no form of the "poest" of "sai poest leiba"."""
+    limits = rules.pooling
+    return pl.col("persons") >= pl.max_horizontal(limits.persons_at_least, limits.persons * CLAUSES)
 
 
 def _is_second_slot(rules: Rules) -> pl.Expr:

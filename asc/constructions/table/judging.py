@@ -50,6 +50,7 @@ class ShapeCounts(NamedTuple):
     fields       the fields of each member
     kinds        member, kind (a semantic class), count
     markings     shape, the `member` that is a subject or an object with its case, whether it is `negated`, count
+    persons      shape, member, count: the obliques that are personal pronouns
     forms        expression, verb, member, adposition, reflexive, dummy, article, form, count: fixed words as written
     participles  lemma, form, count: how passives are written
     """
@@ -59,6 +60,7 @@ class ShapeCounts(NamedTuple):
     fields: Annotated[pl.DataFrame, Sums()]
     kinds: Annotated[pl.DataFrame, Sums("count")]
     markings: Annotated[pl.DataFrame, Sums("count")]
+    persons: Annotated[pl.DataFrame, Sums("count")]
     forms: Annotated[pl.DataFrame, Sums("count")]
     participles: Annotated[pl.DataFrame, Sums("count")]
 
@@ -110,6 +112,7 @@ class Judge:
             fields=self.reading.members.select(FIELDS),
             kinds=self._kinds(),
             markings=self._markings(described),
+            persons=self._persons(described),
             forms=self._forms(described),
             participles=self._participles(described),
         )
@@ -260,6 +263,14 @@ class Judge:
             "negated": self.reading.clauses["negated"].gather(marked["clause"]),
         }
         return pl.DataFrame(columns).group_by(pl.all()).agg(count=COUNT)
+
+    def _persons(self, clauses: pl.DataFrame) -> pl.DataFrame:
+        is_person = self.argument & np.isfinite(self.score) & self.reading.dependents["person"].to_numpy()
+        persons = {
+            "shape": clauses["shape"].gather(self.clause[is_person]),
+            "member": self.numbers[self.member[is_person]],
+        }
+        return pl.DataFrame(persons).group_by(pl.all()).agg(count=COUNT)
 
     def _text(self, rows: pl.Series) -> pl.Series:
         return self.reading.texts["text"].gather(rows).str.normalize("NFC").str.to_lowercase()

@@ -12,7 +12,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from asc.caching import cached_property
-from asc.constructions.arguments.cues import class_numbers, clause_cues, semantic_classes, treebank_marks
+from asc.constructions.arguments.cues import class_numbers, clause_cues, given_scores, semantic_classes
 from asc.constructions.arguments.uses import Dependents, UseCounts, count_uses
 from asc.constructions.clauses import Clauses, find_clauses
 from asc.constructions.inventory import fields_table, numbers
@@ -45,7 +45,7 @@ class Reading(NamedTuple):
                 `closed` by punctuation
     dependents  clause, id, slot (a row of `slots`), member (a row of `members`), lemma*, upos*, case*,
                 use (a row of its `Grounds`, or -1), kind (a semantic class, from 1), `given` (the score before any
-                weight), and whether it is reflexive, a clitic, a question_word, stranded or a marked agent.
+                weight), and whether it is reflexive, a clitic, a person, a question_word, stranded or an agent.
                 A subject or an object may have a `marking`: its slot with its case (a row of `members`).
                 One that could be fixed has a form* and an adposition*, and perhaps an article* and a `complement`
                 (a row of `members`).
@@ -183,7 +183,7 @@ class Reader:
         has_complement, complements = own_complements(words, rows, fixable)
         is_telling, marked = markings(words, self.clauses, self.complete)
         given = np.where(self.never, -np.inf, np.inf).astype(np.float32)
-        given[self.scored] = treebank_marks(words, rows.compress(self.scored))
+        given[self.scored] = given_scores(words, rows.compress(self.scored))
         columns = {
             "clause": self.clauses.clause.astype(np.int32),
             "id": words.id[rows].astype(np.int16),
@@ -202,6 +202,7 @@ class Reader:
             "given": given,
             "reflexive": dependents.reflexive,
             "clitic": dependents.clitic,
+            "person": words.meets(rules.pooling.person, rows),
             "question_word": words.meets(rules.adjuncts.unnamed, rows),
             "stranded": words.meets(rules.clauses.stranded, rows),
             "agent": dependents.in_passive & words.meets(rules.voice.agent, rows),

@@ -56,7 +56,9 @@ def same_slot(slots: pl.DataFrame, same: pl.DataFrame) -> pl.Series:
 def _counted_slots(counts: UseCounts) -> pl.DataFrame:
     nouns = COUNT.filter(~IS_PRONOUN).sum()
     sums = counts.places.group_by("slot").agg(pl.col("count", "clitic", "beside_clitic").sum(), nouns=nouns)
-    return counts.slots.join(sums, on="slot", how="left").fill_null(0).sort(FIELDS)
+    # Where one shard has met a slot as a case and another as an adposition, it counts as the case.
+    variants = counts.slots.sort(FIELDS).unique("variant", keep="last", maintain_order=True)
+    return variants.join(sums, on="slot", how="left", maintain_order="left").fill_null(0)
 
 
 def _telling_case(slots: pl.DataFrame, rules: Rules) -> pl.Expr:

@@ -8,13 +8,14 @@ from enum import IntEnum
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from asc.constructions.clauses import Clauses
 from asc.corpus.column import Mask, Rows
 from asc.corpus.words import Words
 
 NOMINALS = ("nsubj", "obj", "iobj", "obl")
-COUNT = pl.col("count")
+VERB_FINAL = 0.6
 
 
 class Place(IntEnum):
@@ -64,7 +65,7 @@ def object_likeness(objects: pl.DataFrame, obliques: pl.DataFrame) -> dict[int, 
     return dict(enumerate(ratios.tolist()))
 
 
-def _shares(places: pl.DataFrame) -> np.typing.NDArray[np.float64]:
+def _shares(places: pl.DataFrame) -> NDArray[np.float64]:
     nouns = places.remove(IS_PRONOUN)
     # One imagined noun in each place keeps a small corpus from being sure of anything.
     counts = 1 + np.bincount(nouns["place"].to_numpy(), nouns["count"].to_numpy(), minlength=Place.PRONOUN)
@@ -73,4 +74,6 @@ def _shares(places: pl.DataFrame) -> np.typing.NDArray[np.float64]:
 
 def is_verb_final(objects: pl.DataFrame) -> bool:
     """Return whether most objects precede their verb, given their place and count."""
-    return bool(_shares(objects)[: Place.JUST_AFTER].sum() > 0.6)
+    nouns = objects.remove(IS_PRONOUN)
+    before = nouns.filter(pl.col("place") < Place.JUST_AFTER.value)
+    return int(before["count"].sum()) > VERB_FINAL * int(nouns["count"].sum())
