@@ -56,8 +56,8 @@ def test_two_clauses_need_a_share_of_their_verbs():
 
 
 def test_more_clauses_need_less_of_a_share_the_commoner_their_verb():
-    assert is_listed(10, of=1000)
-    assert not is_listed(9, of=1000)
+    assert is_listed(8, of=1000)
+    assert not is_listed(7, of=1000)
 
 
 def test_a_clause_with_an_unlisted_oblique_counts_for_the_construction_without_it():
