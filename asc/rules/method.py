@@ -90,6 +90,7 @@ class Adverbials(Section):
 
 
 class Judging(Section):
+    firm: FiniteFloat
     sure: FiniteFloat
     near_miss: FiniteFloat
     directions: Values
@@ -158,6 +159,7 @@ class Expressions(Section):
 
 
 class Choosing(Section):
+    firm: Share
     trusted: Share
     few_clauses: Count
     stands_alone: Share

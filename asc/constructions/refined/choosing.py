@@ -62,7 +62,7 @@ class Chooser:
         subsets = self._subsets_of_frames(frames)
         members = subsets.unique(["clique", "slot"]).select("clique", "verb", "slot", "order", *OF_SLOT)
         showing = subsets.group_by("clique", "frame").agg(
-            pl.col("verb", "clauses", "clear", "passive", "exact").first(),
+            pl.col("verb", "clauses", "clear", "firm", "passive", "exact").first(),
             has_all_objects=(~pl.col("judged")).sum() == pl.col("objects").first(),
         )
         support = _support(members, showing, frames).with_columns(passes=self._is_frequent() | pl.col("by_kind"))
@@ -97,11 +97,13 @@ class Chooser:
         "She gave him it for free" counts for `nsubj V iobj obj`, and never for `nsubj V obj`.
         """
         flags = ("is_main", "is_kept", "by_kind")
-        described = candidates.select("clique", "size", *flags, support="count", of_verb="clauses")
+        described = candidates.select("clique", "size", "judged", *flags, support="count", of_verb="clauses")
         left = showing.join(described, on="clique")
         left = left.sort(~pl.col("is_kept"), ~pl.col("is_main"), -pl.col("support"), "clique")
         totals = {"count": CLAUSES.sum().over("clique"), "clauses": pl.col("of_verb")}
-        is_listed = (pl.col("is_main") & self._recurs(**totals)) | self._is_attested(**totals) | pl.col("is_kept")
+        is_main = pl.col("is_main") & self._recurs(**totals)
+        is_lesser = (pl.col("is_kept") | self._is_attested(**totals)) & self._is_firm()
+        is_listed = is_main | is_lesser
         assigned = [left.clear()]
         for size in left["size"].unique().sort(descending=True):
             possible = left.filter(size=size).filter(is_listed)
@@ -121,6 +123,11 @@ class Chooser:
         counts = showing.group_by("clique").agg(CLAUSES.sum(), pl.col("exact").any())
         commonest = scattered.join(counts, on="clique").sort("clauses", "exact", "clique")
         return commonest.unique(["verb", "slot"], keep="last")["clique"]
+
+    def _is_firm(self) -> pl.Expr:
+        """A few obliques that each just passed as arguments make no construction, as "look around the room" may not."""
+        is_firm = pl.col("firm").sum().over("clique") >= self.limits.firm * CLAUSES.sum().over("clique")
+        return is_firm | (pl.col("judged") == 0)
 
     def _is_attested(self, count: pl.Expr = COUNT, clauses: pl.Expr = CLAUSES) -> pl.Expr:
         """Seven clauses of "think about" are not lost because "think" has 350."""

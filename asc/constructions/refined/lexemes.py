@@ -30,7 +30,7 @@ NEVER_TWICE = ("nsubj", "csubj", "expl", "advmod", "ccomp")
 class Lexemes(NamedTuple):
     """What the whole corpus's counted clauses come to.
 
-    counts       verb, frame, its `clauses`, and those that are `clear` of doubt or `passive`
+    counts       verb, frame, its `clauses`, and those that are `clear` of near misses, `firm` or `passive`
     members      frame, slot
     origins      for expressions and particle verbs: verb, the verb that it is an `expression_of` or null, and lemma
     pools        verb, member, clauses, and the `slot` that the member counts as
@@ -75,7 +75,7 @@ def find_lexemes(merged: ShapeCounts, counts: UseCounts, rules: Rules) -> Lexeme
     shapes = _with_subjects(shapes, pools, rules)
     lacks_subject = (pl.col("subject_member") == 0) & pl.col("takes_subject")
     return Lexemes(
-        counts=shapes.group_by("verb", "frame").agg(pl.col("clauses", "clear", "passive").sum()),
+        counts=shapes.group_by("verb", "frame").agg(pl.col("clauses", "clear", "firm", "passive").sum()),
         members=_members(shapes, complements),
         origins=_origins(shapes),
         pools=pools,

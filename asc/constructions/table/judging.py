@@ -45,7 +45,7 @@ class ShapeCounts(NamedTuple):
     """What the counted clauses of a shard come to. A `member` is a slot's number.
 
     shapes       shape, predicate, lemma, expression (its use, or 0), frame, subject, subject_member (or 0);
-                 its `clauses`, and those that are `clear` or `passive`
+                 its `clauses`, and those that are `clear`, `firm` or `passive`
     members      frame, member, and the `times` that the frame has it
     fields       the fields of each member
     kinds        member, kind (a semantic class), count
@@ -55,7 +55,7 @@ class ShapeCounts(NamedTuple):
     participles  lemma, form, count: how passives are written
     """
 
-    shapes: Annotated[pl.DataFrame, Sums("clauses", "clear", "passive")]
+    shapes: Annotated[pl.DataFrame, Sums("clauses", "clear", "firm", "passive")]
     members: Annotated[pl.DataFrame, Sums()]
     fields: Annotated[pl.DataFrame, Sums()]
     kinds: Annotated[pl.DataFrame, Sums("count")]
@@ -100,14 +100,15 @@ class Judge:
             subject=self._subjects(),
             subject_member=self._subject_members(),
             clear=~self._has_near_miss(),
+            firm=~self._clauses_with(self.argument & (self.score < self.rules.judging.firm)),
         )
         parts = described.select("expression", "frame", "subject", "subject_member")
         described = described.with_columns(shape=mixed(self.predicate.hashes(), *(part.to_numpy() for part in parts)))
-        sums = pl.col("clear", "passive").sum().cast(pl.Int64)
+        sums = pl.col("clear", "firm", "passive").sum().cast(pl.Int64)
         by_shape = described.filter(clauses["counted"]).group_by("shape")
         in_frames = frame_members(frames, members).rename({"slot": "member"})
         counts = ShapeCounts(
-            shapes=by_shape.agg(pl.exclude("clear", "passive").first(), sums, clauses=COUNT),
+            shapes=by_shape.agg(pl.exclude("clear", "firm", "passive").first(), sums, clauses=COUNT),
             members=in_frames.group_by("frame", "member").agg(times=COUNT),
             fields=self.reading.members.select(FIELDS),
             kinds=self._kinds(),
