@@ -16,7 +16,7 @@ from asc.constructions.predicates import as_headword
 from asc.constructions.refined.ellipsis import Subject, takes_subject
 from asc.constructions.refined.expressions import expression_names
 from asc.constructions.refined.pooling import find_pools
-from asc.constructions.table.judging import ShapeCounts
+from asc.constructions.table.shapes import ShapeCounts
 from asc.constructions.typology.government import governed_slots, with_one_tagging
 from asc.constructions.typology.reflexives import commonest, reflexive_names
 from asc.constructions.typology.word_order import is_verb_final

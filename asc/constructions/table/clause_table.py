@@ -25,8 +25,9 @@ from asc.constructions.frames import Frames
 from asc.constructions.inventory import Inventory
 from asc.constructions.refined.lexemes import Lexemes, find_lexemes
 from asc.constructions.selection import as_known, verb_names
-from asc.constructions.table.judging import Judge, ShapeCounts, Verdicts
+from asc.constructions.table.judging import Judge, Verdicts
 from asc.constructions.table.reading import Grounds, Reader, Reading
+from asc.constructions.table.shapes import ShapeCounts, Shapes
 from asc.constructions.table.shard_clauses import ShardClauses
 from asc.constructions.table.storage import DAMAGE, Packed, ShardFile, packed, writing
 from asc.constructions.typology.same_slots import with_same_slots
@@ -118,8 +119,8 @@ class ClauseTable:
 
     def _judge_shard(self, model: Model, number: int) -> tuple[Packed, ShapeCounts]:
         reading = Reading(*self._load(READINGS, number, Reading._fields))
-        verdicts, counts = Judge(reading, self.grounds(number), model, self.rules).verdicts()
-        return packed(verdicts._asdict()), counts
+        shapes = Shapes(Judge(reading, self.grounds(number), model, self.rules))
+        return packed(shapes.verdicts()._asdict()), shapes.counts()
 
     def _each_shard(self, work: Callable[[int], Result], label: str) -> Iterator[Result]:
         shards = self._file(READINGS).shards

@@ -1,31 +1,24 @@
-"""Judging a shard's clauses once the model is built: their arguments, their fixed words, and so their frames.
+"""Judging a shard's clauses once the model is built: their arguments, their fixed words, and what they leave unsaid.
 
-"They took part in it on Monday" has the fixed word "part" and the argument `obl+in`. Its frame lacks the subject as
-yet, since whether a verb takes one is known only when all frames have been counted.
+"They took part in it on Monday" has the fixed word "part" and the argument `obl+in`. `shapes.py` counts the result.
 """
 
-from typing import Annotated, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
 from asc.constructions.arguments.cues import class_numbers
 from asc.constructions.arguments.model import Model, dependent_scores
 from asc.constructions.arguments.statistics import Numbers
-from asc.constructions.frames import frame_members, frame_numbers
-from asc.constructions.inventory import FIELDS
 from asc.constructions.refined.ellipsis import Subject
-from asc.constructions.refined.expressions import DUMMIES
 from asc.constructions.table.reading import COMMON, Grounds, Reading
 from asc.constructions.typology.same_slots import same_slot
 from asc.corpus.column import VALUE, Column, Hashes, Mask, Rows, mixed
-from asc.corpus.engine.merging import Sums
 from asc.rules import Rules
 
 SUBJECT, OBJECT, INDIRECT_OBJECT = range(len(COMMON))
 NONE = -1
-COUNT = pl.len().cast(pl.Int64)
 
 
 class Verdicts(NamedTuple):
@@ -41,32 +34,11 @@ class Verdicts(NamedTuple):
     supplied: pl.DataFrame
 
 
-class ShapeCounts(NamedTuple):
-    """What the counted clauses of a shard come to. A `member` is a slot's number.
-
-    shapes       shape, predicate, lemma, expression (its use, or 0), frame, subject, subject_member (or 0);
-                 its `clauses`, and those that are `clear`, `firm` or `passive`
-    members      frame, member, and the `times` that the frame has it
-    fields       the fields of each member
-    kinds        member, kind (a semantic class), count
-    markings     shape, the `member` that is a subject or an object with its case, whether it is `negated`, count
-    persons      shape, member, count: the obliques that are personal pronouns
-    forms        expression, verb, member, adposition, reflexive, dummy, article, form, count: fixed words as written
-    participles  lemma, form, count: how passives are written
-    """
-
-    shapes: Annotated[pl.DataFrame, Sums("clauses", "clear", "firm", "passive")]
-    members: Annotated[pl.DataFrame, Sums()]
-    fields: Annotated[pl.DataFrame, Sums()]
-    kinds: Annotated[pl.DataFrame, Sums("count")]
-    markings: Annotated[pl.DataFrame, Sums("count")]
-    persons: Annotated[pl.DataFrame, Sums("count")]
-    forms: Annotated[pl.DataFrame, Sums("count")]
-    participles: Annotated[pl.DataFrame, Sums("count")]
-
-
 class Judge:
-    """Judges one shard. `score`, `fixed`, `member` and `argument` have an item for each of its dependents."""
+    """Judges one shard. `score`, `fixed`, `member` and `argument` have an item for each of its dependents.
+
+    `supplied` is as in `Verdicts`.
+    """
 
     def __init__(self, reading: Reading, grounds: Grounds, model: Model, rules: Rules) -> None:
         self.reading = reading
@@ -76,54 +48,21 @@ class Judge:
         self.clause: Rows = reading.dependents["clause"].to_numpy().astype(np.intp)
         self.recast: Mask = reading.clauses["recast"].to_numpy()
         self.predicate = Column(reading.clauses["predicate"].to_numpy(), reading.texts["text"]).compact()
-        self.numbers: Hashes = reading.members["member"].to_numpy()
         self.slot: Hashes = same_slot(reading.slots, model.same).to_numpy()[reading.dependents["slot"].to_numpy()]
         agents = self._agents()
         self.fixed = self._fixed_words() & ~agents
         self.member: Rows = reading.dependents["member"].to_numpy().copy()
-        self.score: Numbers = dependent_scores(reading, self._grounds_without_fixed_words(), model, rules)
+        self.score = self._once_if_doubled(dependent_scores(reading, self._grounds_without_fixed_words(), model, rules))
         self.member[agents] = SUBJECT
         self.member[self._promoted_addressees()] = INDIRECT_OBJECT
         is_sure = (self.score > rules.judging.sure) | agents
-        self.argument: Mask = self._once_if_doubled(is_sure & ~self.fixed & ~self._lost_in_active())
+        self.argument: Mask = is_sure & ~self.fixed & ~self._lost_in_active()
+        self.supplied = self._supplied()
 
-    def verdicts(self) -> tuple[Verdicts, ShapeCounts]:
-        clauses = self.reading.clauses
-        supplied = self._supplied()
-        members = self._members(supplied)
-        frames = frame_numbers(len(clauses), members)
-        described = clauses.select("passive").with_columns(
-            predicate=self.predicate.categories(),
-            lemma=Column(clauses["lemma"].to_numpy(), self.reading.texts["text"]).compact().categories(),
-            expression=self._expressions(),
-            frame=frames,
-            subject=self._subjects(),
-            subject_member=self._subject_members(),
-            clear=~self._has_near_miss(),
-            firm=~self._clauses_with(self.argument & (self.score < self.rules.judging.firm)),
-        )
-        parts = described.select("expression", "frame", "subject", "subject_member")
-        described = described.with_columns(shape=mixed(self.predicate.hashes(), *(part.to_numpy() for part in parts)))
-        sums = pl.col("clear", "firm", "passive").sum().cast(pl.Int64)
-        by_shape = described.filter(clauses["counted"]).group_by("shape")
-        in_frames = frame_members(frames, members).rename({"slot": "member"})
-        counts = ShapeCounts(
-            shapes=by_shape.agg(pl.exclude("clear", "firm", "passive").first(), sums, clauses=COUNT),
-            members=in_frames.group_by("frame", "member").agg(times=COUNT),
-            fields=self.reading.members.select(FIELDS),
-            kinds=self._kinds(),
-            markings=self._markings(described),
-            persons=self._persons(described),
-            forms=self._forms(described),
-            participles=self._participles(described),
-        )
-        columns = {"score": self.score, "member": self.member, "argument": self.argument, "fixed": self.fixed}
-        return Verdicts(described.select("shape", "clear"), pl.DataFrame(columns), supplied), counts
-
-    def _having(self, *relations: str) -> Mask:
+    def having(self, *relations: str) -> Mask:
         return Column(self.member, self.reading.members["relation"]).tagged(*relations)
 
-    def _clauses_with(self, dependents: Mask) -> Mask:
+    def clauses_with(self, dependents: Mask) -> Mask:
         found = np.zeros(len(self.reading.clauses), bool)
         found[self.clause.compress(dependents)] = True
         return found
@@ -148,32 +87,23 @@ class Judge:
         clause = self.clause.compress(self.reading.dependents["given"].is_finite().to_numpy())
         cues = self.grounds.cues
         for cue, relation in (("has_object", "obj"), ("has_complement", "xcomp")):
-            is_fixed = self._clauses_with(self.fixed & self._having(relation))
+            is_fixed = self.clauses_with(self.fixed & self.having(relation))
             cues = cues.with_columns(pl.col(cue) & ~pl.Series(is_fixed[clause]))
         return self.grounds._replace(cues=cues)
 
-    def _once_if_doubled(self, argument: Mask) -> Mask:
-        """In "le dio el libro a Juan", "le" and "a Juan" are one argument. The phrase stands for it."""
-        clitic = self.reading.dependents["clitic"].to_numpy()
-        at = np.flatnonzero(self._clauses_with(clitic)[self.clause])
+    def _once_if_doubled(self, score: Numbers) -> Numbers:
+        """In "le dio el libro a Juan", "le" and "a Juan" are one argument. The phrase gets the better score."""
+        has_clitic = self.reading.dependents["clitic"].to_numpy()
+        at = np.flatnonzero(self.clauses_with(has_clitic)[self.clause])
+        is_clitic = has_clitic[at]
         # An indirect object's case may be tagged in one way on the clitic, and in another on the noun.
-        slot = np.where(self._having("iobj")[at], 0, self.slot[at])
+        slot = np.where(self.having("iobj")[at], 0, self.slot[at])
         function = mixed(self.clause[at], slot)
-        is_doubled = clitic[at] & np.isin(function, function[~clitic[at]])
-        is_double = ~clitic[at] & np.isin(function, function[is_doubled & argument[at]])
-        argument[at] = (argument[at] & ~is_doubled) | (is_double & ~self.fixed[at])
-        return argument
-
-    def _subjects(self) -> NDArray[np.int8]:
-        subjects = np.where(self.recast, Subject.DEMOTED.value, self.reading.clauses["subject"].to_numpy())
-        subjects[self._clauses_with(self.fixed & self._having(*DUMMIES))] = Subject.DUMMY.value
-        return subjects.astype(np.int8)
-
-    def _expressions(self) -> Hashes:
-        expressions = np.zeros(len(self.reading.clauses), np.uint64)
-        uses = self.reading.dependents["use"].filter(self.fixed)
-        expressions[self.clause.compress(self.fixed)] = self.grounds.uses["key"].gather(uses)
-        return expressions
+        is_pair = np.isin(function, function[is_clitic]) & np.isin(function, function[~is_clitic])
+        pairs = pl.DataFrame({"function": function[is_pair], "score": score[at[is_pair]]})
+        best = pairs.select(pl.col("score").max().over("function")).to_series().to_numpy()
+        score[at[is_pair]] = np.where(is_clitic[is_pair], -np.inf, best)
+        return score
 
     def _agents(self) -> Mask:
         """The "by her" of "it was sold by her" is the active clause's subject, whatever its score."""
@@ -183,8 +113,8 @@ class Judge:
 
     def _promotes_addressee(self) -> Mask:
         """Return the passives whose subject is the indirect object: "she was told to go", "she was given it"."""
-        beside_clause = self._clauses_with(self._having("ccomp", "xcomp")) & self._verb_is_in(self.model.with_addressee)
-        beside_object = self._clauses_with(self._written_as("obj")) & self._verb_is_in(self.model.ditransitive)
+        beside_clause = self.clauses_with(self.having("ccomp", "xcomp")) & self._verb_is_in(self.model.with_addressee)
+        beside_object = self.clauses_with(self._written_as("obj")) & self._verb_is_in(self.model.ditransitive)
         return self.recast & (beside_clause | beside_object) & ("iobj" in self.rules.slots)
 
     def _promoted_addressees(self) -> Mask:
@@ -194,7 +124,7 @@ class Judge:
         return Column(self.reading.dependents["slot"].to_numpy(), self.reading.slots["relation"]).tagged(relation)
 
     def _strands(self) -> Mask:
-        return self._clauses_with(self.reading.dependents["stranded"].to_numpy())
+        return self.clauses_with(self.reading.dependents["stranded"].to_numpy())
 
     def _lost_in_active(self) -> Mask:
         """The "it" of "it is said that" has no place in the active, and that of "it was looked at" is no object.
@@ -203,16 +133,16 @@ class Judge:
         """
         is_dummy = self._written_as("expl")
         fills_oblique = self._written_as("nsubj") & self._strands()[self.clause]
-        has_no_slot = ~self._having(*self.rules.slots)
+        has_no_slot = ~self.having(*self.rules.slots)
         return (is_dummy | fills_oblique | has_no_slot) & self.recast[self.clause]
 
-    def _has_near_miss(self) -> Mask:
+    def has_near_miss(self) -> Mask:
         """In "she sent it to London", a "to London" that just failed leaves it open which construction this is."""
         judging = self.rules.judging
         kind = self.reading.dependents["kind"].to_numpy()
         is_direction = np.isin(kind, class_numbers(self.rules, *judging.directions))
         failed = ~self.argument & ~self.fixed & np.isfinite(self.score)
-        return self._clauses_with(failed & ((self.score > judging.near_miss) | is_direction))
+        return self.clauses_with(failed & ((self.score > judging.near_miss) | is_direction))
 
     def _supplied(self) -> pl.DataFrame:
         member = np.full(len(self.reading.clauses), NONE, np.int32)
@@ -229,68 +159,12 @@ class Judge:
     def _lacks_object(self) -> Mask:
         """The gap of "the book I read" is an object, since "read" usually has one and here has no complement."""
         gap = self.reading.clauses["gap"].to_numpy() & ~self.recast
-        has_complement = self._clauses_with(self._having("obj", "ccomp", "xcomp"))
+        has_complement = self.clauses_with(self.having("obj", "ccomp", "xcomp"))
         return gap & ~has_complement & self._verb_is_in(self.model.transitive)
 
     def _lacks_promoted_subject(self) -> Mask:
         """In "a film based on it", the subject that would be the object is understood."""
         understood = np.isin(self.reading.clauses["subject"].to_numpy(), [Subject.UNDERSTOOD, Subject.PERSONAL])
         if "iobj" not in self.rules.slots:
-            understood &= ~self._clauses_with(self._having("obj"))
+            understood &= ~self.clauses_with(self.having("obj"))
         return self.recast & understood & ~self._strands() & self._verb_is_in(self.model.with_object)
-
-    def _members(self, supplied: pl.DataFrame) -> pl.DataFrame:
-        """Return clause and slot for each argument but nsubj, supplied ones included."""
-        shown = self.argument & ~self._having("nsubj")
-        clause = np.concatenate([self.clause.compress(shown), supplied["clause"].to_numpy()])
-        member = np.concatenate([self.member.compress(shown), supplied["member"].to_numpy()])
-        return pl.DataFrame({"clause": clause, "slot": self.numbers[member]})
-
-    def _subject_members(self) -> Hashes:
-        subjects = np.flatnonzero(self._having("nsubj") & ~self.fixed)[::-1]
-        members = np.zeros(len(self.reading.clauses), np.uint64)
-        members[self.clause[subjects]] = self.numbers[self.member[subjects]]
-        return members
-
-    def _kinds(self) -> pl.DataFrame:
-        dependents = pl.DataFrame({"member": self.numbers[self.member], "kind": self.reading.dependents["kind"]})
-        return dependents.filter(np.isfinite(self.score)).group_by("member", "kind").agg(count=COUNT)
-
-    def _markings(self, clauses: pl.DataFrame) -> pl.DataFrame:
-        marked = self.reading.dependents.select("clause", "marking").filter(self.argument).drop_nulls()
-        columns = {
-            "shape": clauses["shape"].gather(marked["clause"]),
-            "member": self.reading.members["member"].gather(marked["marking"]),
-            "negated": self.reading.clauses["negated"].gather(marked["clause"]),
-        }
-        return pl.DataFrame(columns).group_by(pl.all()).agg(count=COUNT)
-
-    def _persons(self, clauses: pl.DataFrame) -> pl.DataFrame:
-        is_person = self.argument & np.isfinite(self.score) & self.reading.dependents["person"].to_numpy()
-        persons = {
-            "shape": clauses["shape"].gather(self.clause[is_person]),
-            "member": self.numbers[self.member[is_person]],
-        }
-        return pl.DataFrame(persons).group_by(pl.all()).agg(count=COUNT)
-
-    def _text(self, rows: pl.Series) -> pl.Series:
-        return self.reading.texts["text"].gather(rows).str.normalize("NFC").str.to_lowercase()
-
-    def _forms(self, clauses: pl.DataFrame) -> pl.DataFrame:
-        fixed = self.reading.dependents.filter(self.fixed)
-        owners = clauses[fixed["clause"]]
-        forms = fixed.select("reflexive").with_columns(
-            expression=owners["expression"],
-            verb=owners["predicate"].cast(pl.String),
-            member=self.reading.members["member"].gather(fixed["member"]),
-            dummy=self._having(*DUMMIES).compress(self.fixed),
-            adposition=self._text(fixed["adposition"]),
-            article=self._text(fixed["article"]),
-            form=self._text(fixed["form"]),
-        )
-        return forms.group_by(pl.all()).agg(count=COUNT)
-
-    def _participles(self, clauses: pl.DataFrame) -> pl.DataFrame:
-        forms = self._text(self.reading.clauses["participle"].filter(self.recast))
-        passives = clauses.filter(self.recast).select("lemma", form=forms)
-        return passives.group_by(pl.all()).agg(count=COUNT)
