@@ -73,6 +73,19 @@ def test_a_light_verbs_noun_keeps_to_either_number():
     assert expressions(TAKE + text) == {"take steps"}
 
 
+def test_but_a_bare_plural_object_only_with_the_very_lightest_verbs():
+    lighter = "".join(times(60, f"they/nsubj v{verb}/root thing*/obj") for verb in range(15))
+    assert expressions(lighter + TAKE + times(10, "they/nsubj take/root steps=step/obj/Number=Plur")) == set()
+
+
+def test_a_word_that_keeps_to_its_verb_needs_less_of_the_slot():
+    turn = times(30, "they/nsubj turn/root the/det>thing* thing*/obj")
+    attention = "close/amod>attention attention/obj"
+    text = turn + times(22, f"they/nsubj turn/root {attention}")
+    assert expressions(text, MANY_OTHERS) == {"turn attention"}
+    assert expressions(text + times(70, f"they/nsubj need*/root {attention}"), MANY_OTHERS) == set()
+
+
 def test_a_tiny_corpus_cannot_show_that_a_word_is_tied_to_its_verb():
     assert expressions(times(5, "they/nsubj drink/root tea/obj"), times(5, "they/nsubj see/root it/obj")) == set()
 

@@ -179,6 +179,18 @@ def test_a_few_stray_clauses_make_no_slot_optional():
     ]
 
 
+def test_clauses_with_a_doubtful_oblique_make_no_slot_optional():
+    based = times(10, "we/nsubj base/root it/obj on/case>fact* fact*/obl")
+    assert len(patterns(based + times(5, "we/nsubj base/root it/obj"), "base")) == 1
+    assert len(patterns(based + times(5, "we/nsubj base/root it/obj from/case>town* town*/obl"), "base")) == 2
+
+
+def test_an_adverb_and_a_preposition_of_one_name_are_one_variant():
+    text = goals("stow", in_=4, on=5, into=2) + times(2, "we/nsubj stow/root box*/obj in/advmod")
+    table = asc.extract(corpus(text, extends="en", bias=3))
+    assert list(table["variants"]) == ["in 6, on 5, into 2"]
+
+
 def test_a_bare_verb_that_several_patterns_could_claim_stays_apart():
     rely = "we/nsubj chat/root {}/case>it it/obl"
     one = times(30, rely.format("about")) + times(6, "we/nsubj chat/root")
@@ -212,8 +224,10 @@ OPEN = "“/punct/PUNCT"
         ("sell", SELLS.format("milk", OPEN), SELLS.format("bread", f"{OPEN} here/advmod ”/punct/PUNCT"), "bread"),
         ("sell", SELLS.format("milk", "at/case>noon noon/obl"), SELLS.format("bread", ""), "bread"),
         ("sell", SELLS.format("milk", "made/acl>milk"), SELLS.format("bread", ""), "bread"),
+        ("sell", SELLS.format("milk", "").replace("We=we/nsubj", "Few/nsubj/ADJ"), SELLS.format("bread", ""), "bread"),
+        ("sell", SELLS.format("blood", ""), SELLS.format("bread", ""), "bread"),
     ],
-    ids=["unmarked clause", "open quotation", "further oblique", "object with a clause"],
+    ids=["unmarked clause", "open quotation", "further oblique", "object with a clause", "no noun", "grim"],
 )
 def test_the_first_example_shows_just_its_pattern(verb, worse, better, shown):
     assert shown in examples(each(worse, better, count=2), verb, "examples.whole_sentence = ''")[0]

@@ -352,3 +352,12 @@ def test_where_most_are_dropped_the_lack_of_one_tells_nothing():
 def test_an_agent_is_never_a_fixed_word():
     text = times(12, "id/nsubj:pass scitur/root/Voice=Pass a/case>deo deo/obl:agent")
     assert constructions(OTHERS + text, "scitur") == {"nsubj scitur obj": 12}
+
+
+def test_a_slot_that_is_all_but_one_verbs_own_is_an_argument():
+    def belongs(others):
+        text = times(12, "ta/nsubj kuulub/root liik*/obl hulka/case>liik*") + times(12, "ta/nsubj kuulub/root")
+        return constructions(others + text, "kuulub")
+
+    assert belongs(OTHERS * 2) == {"nsubj kuulub obl+hulka": 12, "nsubj kuulub": 12}
+    assert belongs(OTHERS * 2 + times(12, "ta/nsubj v*/root liik*/obl hulka/case>liik*")) == {"nsubj kuulub": 24}

@@ -78,7 +78,10 @@ def listed_variants(variants: pl.DataFrame, inventory: Inventory, by: str) -> pl
     """Return `by`, slot, and `variants` as text."""
     names = {member: _short_name(inventory.slots[member]) for member in variants["member"].unique()}
     name = pl.col("member").replace_strict(names, return_dtype=pl.String)
-    return variants.group_by(by, "slot").agg(variants=pl.format("{} {}", name, "clauses").str.join(", "))
+    # The "in" of "put it in" and of "put it in the box" are one name.
+    named = variants.group_by(by, "slot", name=name, maintain_order=True).agg(CLAUSES.sum())
+    named = named.sort(-CLAUSES, maintain_order=True)
+    return named.group_by(by, "slot").agg(variants=pl.format("{} {}", "name", "clauses").str.join(", "))
 
 
 def _short_name(slot: Slot) -> str:

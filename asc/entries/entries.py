@@ -25,8 +25,8 @@ from asc.entries.fillers import count_fillers, typical_fillers
 from asc.entries.items import Items, find_items
 from asc.entries.sampling import candidates, examples_of, sample_size
 
-# A dependent that narrowly failed as an argument makes an example look like another pattern's. It counts as this part
-# of a slot too many.
+# A dependent that narrowly failed as an argument makes an example look like another pattern's, and so does one that
+# narrowly passed. It counts as this part of a slot too many.
 IN_DOUBT = 0.5
 FILLER_KEY = pl.struct("item", "slot", "filler").hash()
 
@@ -148,7 +148,7 @@ class _Finder:
 
     def find(self, shard: ShardClauses) -> tuple[pl.DataFrame, pl.DataFrame]:
         """Return the arguments in each item's slots, and each form's clauses as `candidates` takes them."""
-        clauses = shard.clauses.select("clause", "verb", "frame", "recast", "clear")
+        clauses = shard.clauses.select("clause", "verb", "frame", "recast", "clear", "firm")
         found = clauses.join(self.frames, on=["verb", "frame"])
         arguments = shard.arguments.select("clause", "slot", "lemma", "upos", "stranded")
         inside = found.select("clause", "form", "item").join(arguments, on="clause")
@@ -159,7 +159,7 @@ class _Finder:
         too_few = (pl.col("size") - pl.col("shown")).clip(0)
         too_many = pl.col("arguments") - pl.col("shown")
         other_voice = pl.col("recast") != pl.col("is_passive")
-        missing = too_few + too_many + other_voice + IN_DOUBT * ~pl.col("clear")
+        missing = too_few + too_many + other_voice + IN_DOUBT * ~(pl.col("clear") & pl.col("firm"))
         return inside, found.select("clause", item="form", missing=missing)
 
     def fillers_shown(self, typical: pl.Series, shard: ShardClauses, chosen: pl.DataFrame) -> pl.DataFrame:

@@ -50,7 +50,8 @@ def _reductions(rows: pl.DataFrame, limits: Choosing) -> pl.DataFrame:
     wholes = rows.select(whole="clique", of_whole="count")
     shorter = rows.join(wholes, on="whole", maintain_order="left")
     is_usual = pl.col("count") >= limits.optional_share * pl.col("of_whole")
-    return shorter.filter(is_usual, ~pl.col("has_rivals")).select("clique", "whole")
+    is_clear = pl.col("clear") >= limits.optional_clear * pl.col("count")
+    return shorter.filter(is_usual, is_clear, ~pl.col("has_rivals")).select("clique", "whole")
 
 
 def _folded(main: int, shorter: list[int], shown: dict[int, Construction]) -> Folded:

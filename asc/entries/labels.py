@@ -43,7 +43,7 @@ class Labeller:
             return f"{adposition} {bare}"
         if bare and adposition:
             return self.with_adposition.format(adposition=adposition, label=bare)
-        if slot.case and slot.relation == "obj":
+        if slot.case and slot.relation in ("nsubj", "obj"):
             return self.known.get(Choice.of(replace(slot, relation="obl")), str(slot))
         if slot.case and slot.verb_form == "part":
             # A participle with a case is used as an adjective is: "pidama mida tõestatuks".

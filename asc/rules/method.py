@@ -105,6 +105,10 @@ class Judging(Section):
     usual_complements: Share
     usual_ratio: FiniteFloat
     usual_score: FiniteFloat
+    own_at_least: Count
+    own_share: Share
+    own_ratio: FiniteFloat
+    own_score: FiniteFloat
     likely_bonus: FiniteFloat
     marked_share: Share
     unmarked: FiniteFloat
@@ -143,6 +147,7 @@ class Expressions(Section):
     g2: FiniteFloat
     log_ratio: FiniteFloat
     dominant: Share
+    mutual: Share
     reflexive_dominant: Share
     reflexive_at_least: Count
     dummy: Conditions
@@ -170,6 +175,7 @@ class Choosing(Section):
     lesser_root: FiniteFloat
     scattered_at_least: Count
     optional_share: Share
+    optional_clear: Share
 
 
 class Adjuncts(Section):

@@ -21,6 +21,7 @@ def with_leanings(scores: Numbers, statistics: Statistics, counts: UseCounts, ru
     if limits.places_are_arguments:
         is_place = _is_usual_place(statistics, rules) | _is_needed_place(statistics, rules)
         scores = np.where(is_place, np.maximum(scores, limits.usual_score), scores)
+    scores = np.where(_is_own_slot(statistics, rules), np.maximum(scores, limits.own_score), scores)
     obligatory = _is_obligatory(statistics.uses, counts, rules)
     scores = np.where(obligatory, np.maximum(scores, limits.obligatory_score), scores)
     return scores + _lack_of_mark(statistics.uses, rules)
@@ -33,6 +34,15 @@ def _is_recurring(statistics: Statistics, rules: Rules) -> Mask:
     is_oblique = (statistics.uses["weights"] == "obl").to_numpy()
     recurs = statistics.with_verb >= limits.recurring_at_least
     return np.asarray(is_oblique & ~is_free & recurs & (statistics.attraction > 0))
+
+
+def _is_own_slot(statistics: Statistics, rules: Rules) -> Mask:
+    """Most uses of the Estonian postposition "hulka" are with "kuuluma", and they are a good part of its clauses."""
+    limits = rules.judging
+    own = statistics.with_verb
+    is_free = np.isin(statistics.kind, class_numbers(rules, *rules.expressions.free_classes))
+    is_common = (own >= limits.own_at_least) & (own >= limits.own_share * statistics.clauses)
+    return np.asarray(is_common & ~is_free & (np.exp(statistics.attraction) >= limits.own_ratio))
 
 
 def _is_usual_place(statistics: Statistics, rules: Rules) -> Mask:

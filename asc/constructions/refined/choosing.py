@@ -16,7 +16,7 @@ from asc.association import wilson
 from asc.constructions import cliques
 from asc.constructions.frames import Frames
 from asc.constructions.inventory import Inventory, gathered, number_of, numbers
-from asc.constructions.notation import NO_SUBJECT, Choice
+from asc.constructions.notation import SUBJECT, Choice
 from asc.constructions.table.clause_table import ClauseTable
 from asc.rules import Rules
 from asc.rules.method import Choosing
@@ -31,7 +31,7 @@ LOW, HIGH = wilson(COUNT, CLAUSES)
 
 class Chosen(NamedTuple):
     """constructions  clique (a number for a verb's construction), verb, slots, tier, the clique that it is
-                   `shorter_than`, the `count` of its clauses, and those that are `passive`
+                   `shorter_than`, the `count` of its clauses, and those that are `passive` or `clear`
     frames         clique, verb, frame: the frames whose clauses those are
     """
 
@@ -74,7 +74,7 @@ class Chooser:
         behind = self._assigned(showing, candidates.with_columns(is_kept=pl.col("clique").is_in(kept.implode())))
 
         by_clique = behind.group_by("clique", "verb", "is_main", "by_kind")
-        found = by_clique.agg(pl.col("passive").sum(), count=CLAUSES.sum())
+        found = by_clique.agg(pl.col("passive", "clear").sum(), count=CLAUSES.sum())
         members = members.join(found, on="clique", how="semi")
         found = found.join(gathered(members, "clique"), on="clique").join(frames.verbs(), on="verb")
         # Longer constructions may have taken most of a main one's clauses.
@@ -117,7 +117,8 @@ class Chooser:
         Czech "odpovědět" may have its dative once alone, once with a quotation and once with a clause.
         """
         listed = members.join(behind, on="clique", how="semi")
-        is_shown = pl.col("slot") != number_of(NO_SUBJECT)
+        # An unusual subject is no reason for a row of one clause.
+        is_shown = (pl.col("order") >= 0) | (pl.col("slot") == number_of(SUBJECT))
         scattered = members.filter(pl.col("own") >= self.limits.scattered_at_least, is_shown)
         scattered = scattered.join(listed, on=["verb", "slot"], how="anti")
         counts = showing.group_by("clique").agg(CLAUSES.sum(), pl.col("exact").any())

@@ -129,10 +129,10 @@ def _recurs(count: pl.Expr, limits: Expressions) -> pl.Expr:
     return count >= pl.max_horizontal(limits.at_least, limits.root * CLAUSES.sqrt())
 
 
-def _keeps_number(limits: Expressions, plural: bool) -> pl.Expr:
+def _keeps_number(limits: Expressions, plural: pl.Expr | bool) -> pl.Expr:
     """A "take place" is never "take places". With `plural`, it may be the plural that is kept, as in "take steps"."""
     singular = FIXABLE - pl.col("plural")
-    commoner = pl.max_horizontal(singular, "plural") if plural else singular
+    commoner = pl.when(plural).then(pl.max_horizontal(singular, "plural")).otherwise(singular)
     return commoner >= limits.one_number * FIXABLE
 
 
@@ -144,7 +144,10 @@ def _is_tied(joint: str, total: str, all_clauses: int, limits: Expressions) -> p
 
 def _is_dominant(limits: Expressions) -> pl.Expr:
     """One singular fills most of its slot, as in "silma torkama". "Lay eggs" only has a typical filler."""
-    return _recurs(FIXABLE, limits) & _keeps_number(limits, plural=False) & (SHARE_OF_SLOT >= limits.dominant)
+    is_mutual = (SHARE_OF_SLOT >= limits.mutual) & (wilson(FIXABLE, pl.col("noun_uses"))[0] >= limits.mutual)
+    is_light = pl.col("rank") <= limits.light_verbs
+    takes_over = (SHARE_OF_SLOT >= limits.dominant) | (is_mutual & is_light).fill_null(False)
+    return _recurs(FIXABLE, limits) & _keeps_number(limits, plural=False) & takes_over
 
 
 def _is_frozen(all_clauses: int, rules: Rules) -> pl.Expr:
@@ -153,7 +156,9 @@ def _is_frozen(all_clauses: int, rules: Rules) -> pl.Expr:
     is_light = pl.col("rank") <= limits.light_verbs
     is_spatial = pl.col("kind").is_in(class_numbers(rules, *limits.spatial_classes))
     needed = pl.when(is_spatial).then(limits.spatial_bare).otherwise(limits.bare)
-    is_bare = _recurs(BARE, limits) & (BARE >= needed * FIXABLE) & _keeps_number(limits, plural=True)
+    # A bare plural object is ordinary with most verbs: "move curtains".
+    may_be_plural = (RELATION != "obj") | _is_lightest_object(limits)
+    is_bare = _recurs(BARE, limits) & (BARE >= needed * FIXABLE) & _keeps_number(limits, may_be_plural)
     is_own = BARE >= limits.own * pl.col("all_bare")
     is_tied = _is_tied("bare", "all_bare", all_clauses, limits)
     return is_light & is_bare & is_own & is_tied & (_is_barer_than_elsewhere(limits) | _is_lightest_object(limits))

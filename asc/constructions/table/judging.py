@@ -24,7 +24,7 @@ NONE = -1
 class Verdicts(NamedTuple):
     """The second half of a shard's part of the clause table. A `member` is a row of its `Reading`'s members.
 
-    of_clauses     `shape` (one number for its predicate, expression, frame and subject), and whether it is `clear`
+    of_clauses     `shape` (one number for its predicate, expression, frame and subject), clear and firm
     of_dependents  score, member, and whether it is an `argument` or the `fixed` word
     supplied       clause and member for each argument, other than a subject, that has no word of its own
     """

@@ -60,7 +60,7 @@ class Shapes:
     def verdicts(self) -> Verdicts:
         judge = self.judge
         columns = {"score": judge.score, "member": judge.member, "argument": judge.argument, "fixed": judge.fixed}
-        return Verdicts(self.clauses.select("shape", "clear"), pl.DataFrame(columns), judge.supplied)
+        return Verdicts(self.clauses.select("shape", "clear", "firm"), pl.DataFrame(columns), judge.supplied)
 
     def counts(self) -> ShapeCounts:
         by_shape = self.clauses.filter(self.reading.clauses["counted"]).group_by("shape")

@@ -40,6 +40,7 @@ class ShardClauses:
         counted, frame    only a clause that is counted for constructions has a frame
         passive, recast   a passive is recast as an active clause, and an impersonal needs no recasting
         clear             whether no dependent has narrowly failed as an argument
+        firm              whether no argument has only just passed
         main, length, closed    as in a `Reading`
         """
         texts = self.reading.texts["text"]
