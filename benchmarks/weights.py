@@ -136,7 +136,7 @@ def save(name, weights):
 
 def fit_all():
     common = universal(LANGUAGES)
-    save("universal", common)
+    save("universal", [one.model_copy(update={"general": one.relation == "obl"}) for one in common])
     header("Treebank", "Fitted verbs", "Unseen verbs", "Unseen language", "The same under universal")
     for language in LANGUAGES:
         rules = refitted(with_weights(language, common), of_language(language, language, LANGUAGES), common)

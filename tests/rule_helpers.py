@@ -56,11 +56,11 @@ OTHERS = times(8, "they/nsubj see*/root it/obj") * 30
 MANY_OTHERS = OTHERS * 17
 
 
-def rules(more="", extends="universal", bias=-3, slots=None, features=None):
+def rules(more="", extends="universal", bias=-3, slots=None, features=None, general=False):
     """Write rules in which an oblique's or adverb's score is `bias`, plus its slot's, plus the treebank's mark."""
     lines = ["version = 1", f'extends = "{extends}"', more]
     for relation in ("obl", "advmod"):
-        lines += ["[[weights]]", f'relation = "{relation}"', f"bias = {bias}"]
+        lines += ["[[weights]]", f'relation = "{relation}"', f"bias = {bias}", f"general = {str(general).lower()}"]
         if relation == "obl":
             lines += ["[weights.slots]", *(f'"{slot}" = {score}' for slot, score in (slots or {}).items())]
             lines += ["[weights.features]", *(f"{name} = {weight}" for name, weight in (features or {}).items())]

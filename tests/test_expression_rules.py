@@ -86,6 +86,14 @@ def test_a_word_that_keeps_to_its_verb_needs_less_of_the_slot():
     assert expressions(text + times(70, f"they/nsubj need*/root {attention}"), MANY_OTHERS) == set()
 
 
+def test_so_does_a_bare_oblique_where_nouns_are_seldom_bare():
+    text = times(6, "it/nsubj come/root to/case>mind mind/obl") + times(
+        10, "it/nsubj come/root to/case>end* the/det>end* end*/obl"
+    )
+    assert expressions(text, MANY_OTHERS + times(30, "we/nsubj eat*/root the/det>pie pie/obj")) == {"come to mind"}
+    assert expressions(text, MANY_OTHERS + times(30, "we/nsubj eat*/root pie/obj")) == set()
+
+
 def test_a_tiny_corpus_cannot_show_that_a_word_is_tied_to_its_verb():
     assert expressions(times(5, "they/nsubj drink/root tea/obj"), times(5, "they/nsubj see/root it/obj")) == set()
 

@@ -19,7 +19,7 @@ from lxml import etree
 import asc
 
 GIVE_TO = ("give", "nsubj V obj obl+to")
-PUT_ON = ("put", "nsubj V obj (obl+on)")
+PUT_ON = ("put", "nsubj V obj obl+in/obl+on/obl+into")
 
 
 @pytest.fixture(scope="module")
@@ -62,7 +62,7 @@ def exported(lexicon, **options):
 def test_a_lexicon_has_what_extract_finds_with_sound_keys_and_spans(lexicon):
     items = exported(lexicon)
     listed = {(row.verb, row.construction): row.count for row in asc.extract(EN.corpus).itertuples()}
-    for verb, pattern in [("give", "nsubj V (iobj) obj"), PUT_ON, ("send", "nsubj V obj (obl+to)")]:
+    for verb, pattern in [("give", "nsubj V (iobj) obj"), ("send", "nsubj V obj (obl+to)")]:
         whole = pattern.replace("(", "").replace(")", "")
         listed[verb, pattern] = listed.pop((verb, whole)) + listed.pop((verb, "nsubj V obj"))
     assert {key: item["count"] for key, item in items.items()} == listed

@@ -209,6 +209,15 @@ def test_a_verb_with_a_dummy_subject_and_an_object_is_an_expression():
     assert constructions(OTHERS + french, "avoir") == {"nsubj avoir obj": 40, "il y a obj": 6}
 
 
+def test_its_slots_follow_it_even_where_labels_precede_a_verb():
+    text = OTHERS + times(12, ES_GIBT) + times(8, "er/nsubj gibt=geben/root Geld*/obj")
+    assert asc.profile(corpus(text, extends="de"), "es gibt")["text"][0] == "es gibt jdn/etw"
+
+
+def test_a_verb_that_is_its_own_compound_is_no_expression():
+    assert constructions(times(5, "o/nsubj olup=ol/compound/VERB oldu=ol/root")) == {"nsubj ol": 5}
+
+
 def test_a_pronoun_that_is_only_a_common_subject_is_no_dummy():
     text = times(12, ES_GIBT) + times(40, "er/nsubj gibt=geben/root Geld*/obj")
     assert constructions(OTHERS * 5 + text, "geben") == {"nsubj geben obj": 52}
@@ -291,25 +300,27 @@ def test_the_second_round_has_the_firsts_judgements_of_other_uses():
 
 
 def test_doubtful_uses_of_one_slot_bear_each_other_out():
-    def thinks(count):
+    def thinks(count, general=True):
         text = times(count, "they/nsubj think/root of/case>it* it*/obl") + times(7, "they/nsubj think/root")
-        return constructions(OTHERS + text, "think", bias=-0.3)
+        return constructions(OTHERS + text, "think", bias=-0.3, general=general)
 
     assert thinks(3) == {"nsubj think": 7, "nsubj think obl+of": 3}
     assert thinks(2) == {"nsubj think": 9}
+    assert thinks(3, general=False) == {"nsubj think": 10}
 
 
 def test_an_intransitive_verbs_usual_place_is_an_argument():
     places = times(6, "ta/nsubj elab/root koht*/obl/Case=Ine") + times(6, "ta/nsubj elab/root")
-    assert constructions(OTHERS + places, "elab") == {"nsubj elab obl+ine": 6, "nsubj elab": 6}
-    assert constructions(OTHERS + places, "elab", more="judging.places_are_arguments = false") == {"nsubj elab": 12}
+    assert constructions(OTHERS + places, "elab", general=True) == {"nsubj elab obl+ine": 6, "nsubj elab": 6}
+    assert constructions(OTHERS + places, "elab") == {"nsubj elab": 12}
     objects = times(6, "ta/nsubj sööb/root it/obj koht*/obl/Case=Ine") + times(6, "ta/nsubj sööb/root it/obj")
-    assert constructions(OTHERS + objects, "sööb") == {"nsubj sööb obj": 12}
+    assert constructions(OTHERS + objects, "sööb", general=True) == {"nsubj sööb obj": 12}
 
 
 def test_so_is_a_place_that_a_verb_needs_in_some_form():
     text = each(*(f"ta/nsubj paneb/root it/obj koht*/obl/Case={case}" for case in ("Ill", "Ine")), count=4)
-    assert constructions(OTHERS + text, "paneb") == {"nsubj paneb obj obl+ill": 4, "nsubj paneb obj obl+ine": 4}
+    found = constructions(OTHERS + text, "paneb", more="judging.places_are_arguments = true")
+    assert found == {"nsubj paneb obj obl+ill": 4, "nsubj paneb obj obl+ine": 4}
 
 
 def test_a_role_is_a_likely_argument_in_english():

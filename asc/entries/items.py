@@ -76,6 +76,9 @@ class _ItemLabeller:
         if rest is not None:
             return construction_label(rest, self._passive_verb(item["verb"]), label, order=self.order)
         plain = item["expression_of"]
+        if plain and plain not in item["verb"].split() and not pattern.subjects:
+            # The name of "es gibt" is a clause already, so its slots follow it in any language.
+            return construction_label(pattern, item["verb"], label)
         fixed = item["verb"].removeprefix(f"{plain} ") if plain and item["verb"].startswith(f"{plain} ") else ""
         return construction_label(pattern, plain if fixed else item["verb"], label, fixed, self.order)
 

@@ -148,6 +148,7 @@ class Expressions(Section):
     log_ratio: FiniteFloat
     dominant: Share
     mutual: Share
+    seldom_bare: Share
     reflexive_dominant: Share
     reflexive_at_least: Count
     dummy: Conditions

@@ -190,9 +190,10 @@ class Vertical(Section):
 
 
 class Weights(Section):
-    """A logistic regression for the dependents of one relation."""
+    """A logistic regression for the dependents of one relation. A `general` one was fitted to no single language."""
 
     relation: str
+    general: StrictBool = False
     bias: FiniteFloat = 0
     features: dict[str, FiniteFloat] = {}
     slots: dict[str, FiniteFloat] = {}

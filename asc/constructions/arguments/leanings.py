@@ -17,8 +17,10 @@ from asc.rules import Rules
 def with_leanings(scores: Numbers, statistics: Statistics, counts: UseCounts, rules: Rules) -> Numbers:
     """Return the scores of the uses that the `statistics` are of, after the rules below."""
     limits = rules.judging
-    scores = scores + np.float32(limits.recurring_bonus) * _is_recurring(statistics, rules)
-    if limits.places_are_arguments:
+    has_general_weights = any(weights.general for weights in rules.weights)
+    if has_general_weights:
+        scores = scores + np.float32(limits.recurring_bonus) * _is_recurring(statistics, rules)
+    if has_general_weights or limits.places_are_arguments:
         is_place = _is_usual_place(statistics, rules) | _is_needed_place(statistics, rules)
         scores = np.where(is_place, np.maximum(scores, limits.usual_score), scores)
     scores = np.where(_is_own_slot(statistics, rules), np.maximum(scores, limits.own_score), scores)

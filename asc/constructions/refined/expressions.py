@@ -31,6 +31,7 @@ BARE = pl.col("bare")
 RELATION = pl.col("relation")
 CLAUSES = pl.col("clauses")
 SHARE_OF_SLOT = wilson(FIXABLE, pl.col("filled"))[0]
+SHARE_OF_NOUN = wilson(FIXABLE, pl.col("noun_uses"))[0]
 
 
 def could_be_fixed(words: Words, clauses: Clauses, reflexive: Mask, kind: NDArray[np.uint8]) -> Mask:
@@ -80,7 +81,7 @@ def fixed_uses(counts: UseCounts, time_nouns: pl.Series, rules: Rules) -> pl.Dat
     is_tied = _is_tied("count", "total", all_clauses, limits)
     is_fixed = (
         pl.when(RELATION.is_in(limits.tagged))
-        .then(True)
+        .then(pl.col("filler") != pl.col("verb"))
         .when(pl.col("filler") == REFLEXIVE)
         .then(_is_inherent(limits))
         .when(RELATION.is_in(DUMMIES))
@@ -144,10 +145,20 @@ def _is_tied(joint: str, total: str, all_clauses: int, limits: Expressions) -> p
 
 def _is_dominant(limits: Expressions) -> pl.Expr:
     """One singular fills most of its slot, as in "silma torkama". "Lay eggs" only has a typical filler."""
-    is_mutual = (SHARE_OF_SLOT >= limits.mutual) & (wilson(FIXABLE, pl.col("noun_uses"))[0] >= limits.mutual)
-    is_light = pl.col("rank") <= limits.light_verbs
-    takes_over = (SHARE_OF_SLOT >= limits.dominant) | (is_mutual & is_light).fill_null(False)
+    takes_over = (SHARE_OF_SLOT >= limits.dominant) | _is_mutual(limits) | _is_bare_oblique(limits)
     return _recurs(FIXABLE, limits) & _keeps_number(limits, plural=False) & takes_over
+
+
+def _is_mutual(limits: Expressions) -> pl.Expr:
+    """A light verb and a noun each have a good part of the other's uses, as in "tähelepanu pöörama"."""
+    is_light = (pl.col("rank") <= limits.light_verbs).fill_null(False)
+    return is_light & (SHARE_OF_SLOT >= limits.mutual) & (SHARE_OF_NOUN >= limits.mutual)
+
+
+def _is_bare_oblique(limits: Expressions) -> pl.Expr:
+    """The noun of "気に入る" keeps to its verb and has no modifier, in a language whose nouns mostly have one."""
+    is_bare = (BARE >= limits.spatial_bare * FIXABLE) & (pl.col("usual_bareness") <= limits.seldom_bare)
+    return (RELATION == "obl") & is_bare & (SHARE_OF_SLOT >= limits.predicative) & (SHARE_OF_NOUN >= limits.mutual)
 
 
 def _is_frozen(all_clauses: int, rules: Rules) -> pl.Expr:
