@@ -172,8 +172,8 @@ def test_a_dictionary_with_no_readable_row_still_gives_a_table():
     ],
 )
 def test_labels_read_back_as_slots(rules, text, slots):
-    construction, fixed = LabelReader(load_rules(rules)).read(text, "")
-    assert (construction.choices, fixed) == (tuple(map(Choice.parse, slots)), ())
+    read = LabelReader(load_rules(rules)).read(text, "")
+    assert (read.construction.choices, read.fixed) == (tuple(map(Choice.parse, slots)), ())
 
 
 def test_attest_counts_each_pattern_and_lists_what_the_dictionary_lacks(cli):

@@ -17,6 +17,7 @@ from asc.entries.attesting import Attester, Shown, classes_of_pool, options
 from asc.entries.examples import Best
 from asc.entries.patterns import Pattern, Reading, read_patterns
 from asc.entries.sampling import candidates, examples_of, sample_size
+from asc.entries.statuses import ATTESTED, UNCHECKED, UNREADABLE, Statuses, is_bare_expression
 from asc.entries.typed_labels import MEASURE, LabelReader
 from asc.errors import suggestion
 from asc.progress import counted, first_few, log
@@ -24,7 +25,6 @@ from asc.rules import Rules
 from asc.tables import TableSource, table_name
 
 EXAMPLES = 2
-UNREADABLE = "not understood"
 
 
 class Row(NamedTuple):
@@ -66,16 +66,17 @@ def attest(corpus: Corpus, source: TableSource, threshold: float, min_clauses: i
     found = _main_constructions(table, {reading.verb for reading in readings}, threshold, min_clauses)
     evidence = _look_for(table, [*readings, *found])
 
+    statuses = Statuses(table.rules.choosing, threshold, clauses)
     rows = []
     understood = []
     for pattern in patterns:
         if pattern.readings:
-            understood.append(_best_reading(pattern, evidence, table.rules))
-            rows.append(_row(pattern, understood[-1], evidence[understood[-1]], clauses, table))
+            understood.append(_best_reading(pattern, evidence, statuses))
+            rows.append(_row(pattern, understood[-1], evidence[understood[-1]], statuses, table))
         else:
             rows.append(Row(pattern.verb, pattern.text, note=pattern.problem))
-    for reading in _lacking(found, understood, table):
-        row = _row(Pattern(reading.verb, str(reading.construction), ()), reading, evidence[reading], clauses, table)
+    for reading in _lacking(found, understood, evidence, table):
+        row = _row(Pattern(reading.verb, str(reading.construction), ()), reading, evidence[reading], statuses, table)
         # It is counted as `asc extract` counts it, without the clauses of longer constructions.
         count = found[reading]
         rows.append(row._replace(status="not in the dictionary", count=count, share=round(count / row.clauses, 4)))
@@ -86,13 +87,14 @@ def attest(corpus: Corpus, source: TableSource, threshold: float, min_clauses: i
     return pl.DataFrame(rows, Row._fields, orient="row")
 
 
-def _best_reading(pattern: Pattern, evidence: dict[Reading, _Evidence], rules: Rules) -> Reading:
+def _best_reading(pattern: Pattern, evidence: dict[Reading, _Evidence], statuses: Statuses) -> Reading:
     """A few clauses of "put on" with an object tell more than many of "put sth on sth", which is a longer pattern."""
 
-    def support(reading: Reading) -> tuple[bool, bool, int, int]:
+    def support(reading: Reading) -> tuple[bool, bool, bool, int, int]:
         own = evidence[reading]
-        is_attested = _status(reading, own.shown, rules) == "attested"
-        return is_attested, MEASURE not in reading.construction.slots, own.as_arguments, own.shown.total()
+        is_attested = statuses.of(reading, own.shown) == ATTESTED
+        has_no_measure = MEASURE not in reading.construction.slots
+        return is_attested, has_no_measure, not reading.passive, own.as_arguments, own.shown.total()
 
     return max(pattern.readings, key=support)
 
@@ -103,27 +105,36 @@ def _main_constructions(table: ClauseTable, verbs: set[str], threshold: float, m
     return {Reading(verb, listing.shown[clique]): count for verb, clique, count in rows.rows()}
 
 
-def _lacking(found: dict[Reading, int], listed: list[Reading], table: ClauseTable) -> list[Reading]:
+def _lacking(
+    found: dict[Reading, int], listed: list[Reading], evidence: dict[Reading, _Evidence], table: ClauseTable
+) -> list[Reading]:
     """Return the constructions of the dictionary's verbs that none of its patterns describes."""
     forms = _forms_of_pools(table)
     matching = table.rules.matching
 
     def spelt_out(choice: Choice) -> Choice:
-        return replace(choice, variants=forms[choice.name]) if choice.name else choice
+        return replace(choice, variants=forms.get(choice.name, ())) if choice.name else choice
 
-    of_verbs: defaultdict[str, list[Construction]] = defaultdict(list)
+    of_verbs: defaultdict[str, list[Reading]] = defaultdict(list)
     for reading in listed:
         # A list of expressions says nothing of their verbs' other uses, or of their own slots.
-        if not _is_bare_expression(reading):
-            for option in options(reading.construction):
-                of_verbs[reading.verb].append(Construction.of(map(spelt_out, option.without(SUBJECT).choices)))
+        if not is_bare_expression(reading):
+            of_verbs[reading.verb].append(reading)
+
+    def typed_forms(typed: Reading, clauses: int) -> list[Construction]:
+        # "Make sb sth" describes `obj xcomp` only if most of those clauses have a noun, and not "make him happy".
+        plain = typed.as_object or typed
+        with_nouns = evidence[typed].as_arguments - evidence[plain].as_arguments
+        construction = typed.construction if 2 * with_nouns >= clauses else plain.construction
+        return [Construction.of(map(spelt_out, one.without(SUBJECT).choices)) for one in options(construction)]
 
     def is_listed(reading: Reading) -> bool:
         # A dictionary may leave out the subject, whatever its case.
         choices = reading.construction.choices
         bare = Construction.of(choice for choice in choices if not covers_choice(SUBJECT, choice, matching))
         either = (bare, reading.construction)
-        return any(describes(typed, own, matching) for typed in of_verbs[reading.verb] for own in either)
+        typed = [form for one in of_verbs[reading.verb] for form in typed_forms(one, found[reading])]
+        return any(describes(form, own, matching) for form in typed for own in either)
 
     return [reading for reading in found if reading.verb in of_verbs and not is_listed(reading)]
 
@@ -157,15 +168,22 @@ def _look_for(table: ClauseTable, readings: list[Reading]) -> dict[Reading, _Evi
     return {reading: _Evidence(shown[item], quoted.get(item, "")) for item, reading in enumerate(readings)}
 
 
-def _row(pattern: Pattern, reading: Reading, evidence: _Evidence, totals: dict[str, int], table: ClauseTable) -> Row:
+def _row(pattern: Pattern, reading: Reading, evidence: _Evidence, statuses: Statuses, table: ClauseTable) -> Row:
     shown = evidence.shown
-    clauses = totals.get(reading.verb, 0)
-    slip = "" if shown else _slip(pattern, reading, table)
+    clauses = statuses.clauses.get(reading.verb, 0)
+    status = statuses.of(reading, shown)
+    note = _doubt(reading, clauses, bool(shown), table)
+    if not shown and (slip := _slip(pattern, reading, table)):
+        status = UNREADABLE
+        note = slip
+    elif clauses and not shown and _is_never_counted(reading, table.rules):
+        status = UNCHECKED
+        note = "asc does not count finite adverbial clauses, which is how most of these are parsed. Try a search."
     return Row(
         verb=reading.verb,
         pattern=pattern.text,
         slots=" ".join(map(str, [*reading.construction.choices, *reading.fixed])),
-        status=UNREADABLE if slip else _status(reading, shown, table.rules),
+        status=status,
         count=evidence.as_arguments,
         clauses=clauses,
         share=round(evidence.as_arguments / max(clauses, 1), 4),
@@ -174,25 +192,21 @@ def _row(pattern: Pattern, reading: Reading, evidence: _Evidence, totals: dict[s
         longer=shown[Shown.WITH_OBLIQUE] + shown[Shown.WITH_OBJECT],
         passive=shown[Shown.PASSIVE],
         adjunct=shown[Shown.ADJUNCT],
-        note=slip or ("" if shown else _doubt(reading, clauses, table)),
+        note=f"{note} {_passed_over(pattern, reading)}".strip(),
     )
 
 
-def _is_bare_expression(reading: Reading) -> bool:
-    return not reading.construction.choices and (" " in reading.verb or bool(reading.fixed))
+def _is_never_counted(reading: Reading, rules: Rules) -> bool:
+    """The clause of "look as if ..." is an `advcl`, which is a slot only in the forms that the rules name."""
+    rule = rules.slots.get("advcl")
+    if rule and (not rule.only_forms or "Fin" in rule.only_forms):
+        return False
+    return any(slot.relation == "advcl" and slot.verb_form == "fin" for slot in reading.construction.slots)
 
 
-def _status(reading: Reading, shown: Counter[int], rules: Rules) -> str:
-    """Even "put" is seen alone now and then, by ellipsis or a parser's slip. That attests nothing."""
-    as_arguments = shown.total() - shown[Shown.ADJUNCT]
-    if not as_arguments:
-        return "only as an adjunct" if shown else "not found"
-    has_slots = reading.construction.without(SUBJECT).choices or reading.fixed
-    own = shown[Shown.EXACT] + shown[Shown.PASSIVE] + (shown[Shown.WITH_OBLIQUE] if has_slots else 0)
-    recurs = own >= max(rules.choosing.lesser_at_least, rules.choosing.lesser_share * as_arguments)
-    if recurs or 2 * own >= as_arguments or _is_bare_expression(reading):
-        return "attested"
-    return "only in longer patterns"
+def _passed_over(pattern: Pattern, reading: Reading) -> str:
+    words = [f"'{text}'" for text in (*pattern.remarks, *reading.passed_over)]
+    return f"Passed over in brackets, as no label: {', '.join(words)}." if words else ""
 
 
 def _slip(pattern: Pattern, reading: Reading, table: ClauseTable) -> str:
@@ -210,11 +224,11 @@ def _slip(pattern: Pattern, reading: Reading, table: ClauseTable) -> str:
     return ""
 
 
-def _doubt(reading: Reading, clauses: int, table: ClauseTable) -> str:
-    """Name what had to be guessed in a pattern that was not found, since the fault may lie in the guess."""
+def _doubt(reading: Reading, clauses: int, is_found: bool, table: ClauseTable) -> str:
+    """Name any guess that the corpus does not bear out, since the fault may lie in the guess."""
     if not clauses:
         return f"'{reading.verb}' was read as the verb, and the corpus has no clause of it."
-    if reading.fixed:
+    if reading.fixed and not is_found:
         return f"'{reading.fixed[0].word}' is no label, and was read as a fixed word."
     known = {"", *(slot.adposition for slot in table.inventory.slots.values())}
     if unknown := [slot.adposition for slot in reading.construction.slots if slot.adposition not in known]:

@@ -6,6 +6,7 @@ The subject is not asked for, since dictionaries leave it out and clauses drop i
 from collections import Counter
 from dataclasses import dataclass
 from enum import IntEnum
+from typing import NamedTuple
 
 import polars as pl
 
@@ -16,11 +17,12 @@ from asc.constructions.notation import SUBJECT, Choice, Construction, Slot
 from asc.constructions.table.clause_table import ClauseTable
 from asc.constructions.table.shard_clauses import ShardClauses
 from asc.entries.labels import is_dummy
-from asc.entries.patterns import Reading
+from asc.entries.patterns import PREDICATIVE, Reading
 from asc.entries.typed_labels import FixedWord
 from asc.rules import Rules
 
 OPTION = ["item", "option", "clause"]
+NOUNS = ["NOUN", "PROPN", "PRON"]
 
 
 class Shown(IntEnum):
@@ -33,6 +35,22 @@ class Shown(IntEnum):
     ADJUNCT = 4
 
 
+class _Need(NamedTuple):
+    """A slot or a fixed word, whether it is asked of a passive, and whether its filler must be a person or a noun."""
+
+    part: Choice | FixedWord
+    passive: bool
+    person: bool
+    noun: bool
+
+    @classmethod
+    def of(cls, part: Choice | FixedWord, reading: Reading) -> "_Need":
+        slots = part.variants if isinstance(part, Choice) else ()
+        person = not reading.persons.isdisjoint(slots)
+        noun = reading.as_object is not None and PREDICATIVE in slots
+        return cls(part, reading.passive, person, noun)
+
+
 @dataclass(frozen=True)
 class Attester:
     """An `item` is a reading, an `option` one of its variants, and a `need` one slot or fixed word of that.
@@ -43,6 +61,7 @@ class Attester:
     kinds    need, kind: the semantic classes that do
     agents   need, variant: those that a passive's agent may meet, as in "be surrounded by sth"
     words    need, word, adposition
+    persons, nouns   the needs that were typed as "sb", and those in which "sth" stands for a predicative
     """
 
     needs: pl.DataFrame
@@ -50,19 +69,22 @@ class Attester:
     kinds: pl.DataFrame
     agents: pl.DataFrame
     words: pl.DataFrame
+    persons: list[int]
+    nouns: list[int]
+    is_time: pl.Expr
     of_persons: pl.Series
     uncounted: pl.Series
 
     @classmethod
     def of(cls, readings: list[Reading], table: ClauseTable) -> "Attester":
-        known: dict[tuple[Choice | FixedWord, bool], int] = {}
+        known: dict[_Need, int] = {}
         needs = []
         for item, reading in enumerate(readings):
             for option, variant in enumerate(options(reading.construction)):
                 parts: list[Choice | FixedWord] = [*variant.choices, *reading.fixed]
-                asked = Counter(known.setdefault((one, reading.passive), len(known) + 1) for one in parts)
+                asked = Counter(known.setdefault(_Need.of(one, reading), len(known) + 1) for one in parts)
                 needs += [(item, option, reading.verb, reading.passive, *need) for need in (asked or {0: 0}).items()]
-        choices = {need: one for (one, _), need in known.items() if isinstance(one, Choice)}
+        choices = {need: one.part for one, need in known.items() if isinstance(one.part, Choice)}
         rules = table.rules
         slots = table.inventory.slots.values()
         members = [
@@ -72,8 +94,8 @@ class Attester:
             if any(covers(typed, slot, rules.matching) for typed in choice.variants)
         ]
         kinds = [(need, kind) for need, choice in choices.items() for kind in classes_of_pool(choice.name, rules)]
-        words = [(need, *one) for (one, _), need in known.items() if isinstance(one, FixedWord)]
-        in_passives = {need for (_, passive), need in known.items() if passive}
+        words = [(need, *one.part) for one, need in known.items() if isinstance(one.part, FixedWord)]
+        in_passives = {need for one, need in known.items() if one.passive}
         return cls(
             needs=_table(
                 needs,
@@ -87,6 +109,9 @@ class Attester:
             members=_table(members, need=pl.Int64, member=NUMBER),
             kinds=_table(kinds, need=pl.Int64, kind=pl.UInt8),
             agents=_table([row for row in members if row[0] in in_passives], need=pl.Int64, variant=NUMBER),
+            persons=[need for one, need in known.items() if one.person],
+            nouns=[need for one, need in known.items() if one.noun],
+            is_time=_is_noun_of_time(rules),
             of_persons=numbers(map(Slot.parse, rules.labels.of_persons)),
             words=_table(words, need=pl.Int64, word=pl.String, adposition=pl.String),
             uncounted=numbers(slot for slot in slots if slot.relation in ("nsubj", *rules.matching.slots)),
@@ -144,7 +169,14 @@ class Attester:
         spelt = [written.with_columns(word=pl.col(name).str.to_lowercase()) for name in ("form", "lemma")]
         by_word = pl.concat(spelt).join(self.words, on=["word", "adposition"]).with_columns(argument=True)
         others = pl.concat([by_kind.select(columns), by_agent.select(columns), by_word.select(columns)])
-        return pl.concat([by_slot.select(columns), counted_as.select(columns), others.unique()])
+        in_slots = [self._as_labelled(rows).select(columns) for rows in (by_slot, counted_as)]
+        return pl.concat([*in_slots, others.unique()])
+
+    def _as_labelled(self, meeting: pl.DataFrame) -> pl.DataFrame:
+        """In "wait an hour" there is no "sb" but an adjunct, and in "make him happy" no "sth"."""
+        is_no_person = (pl.col("need").is_in(self.persons) & self.is_time).fill_null(False)
+        is_no_noun = pl.col("need").is_in(self.nouns) & ~pl.col("upos").is_in(NOUNS)
+        return meeting.remove(is_no_noun).with_columns(pl.col("argument") & ~is_no_person)
 
     def _places(self, shard: ShardClauses, dependents: pl.DataFrame) -> pl.DataFrame:
         """A form that persons have too is a verb's goal, source or place only where it is pooled with others."""
@@ -164,6 +196,16 @@ class Attester:
         )
         further = arguments.join(self._used(found, meeting), on=[*OPTION, "id", "member"], how="anti", nulls_equal=True)
         return further.group_by(OPTION).agg(further=pl.len(), objects=pl.col("is_object").sum())
+
+
+def _is_noun_of_time(rules: Rules) -> pl.Expr:
+    """Only obliques and adverbs have been given a semantic class, so an object is known by the rules' lemmas."""
+    conditions = dict(rules.arguments.classes.items()).get("time", ())
+    lemmas = [lemma for condition in conditions for lemma in condition.lemma]
+    endings = [ending for condition in conditions for ending in condition.ending]
+    lemma = pl.col("lemma").str.to_lowercase()
+    is_listed = pl.any_horizontal(lemma.is_in(lemmas), *map(lemma.str.ends_with, endings))
+    return is_listed & (pl.col("upos") == "NOUN")
 
 
 def classes_of_pool(name: str, rules: Rules) -> list[int]:

@@ -9,26 +9,41 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from asc.constructions.inventory import number_of
-from asc.constructions.notation import POOLS, VERB, Choice, Construction
+from asc.constructions.notation import POOLS, VERB, Choice, Construction, Slot
 from asc.constructions.selection import verb_names
 from asc.constructions.table.clause_table import ClauseTable
 from asc.entries.typed_labels import MEASURE, FixedWord, LabelReader
-from asc.entries.typed_words import HEADWORD, is_slot, split_pattern
+from asc.entries.typed_words import BRACKETED, HEADWORD, code_label, is_slot, split_pattern
 from asc.errors import TableError
 from asc.tables import TableSource, read_table, table_name
 from asc.tables.reading import NoHeader, read_only_column
 
 ANY_OBJECT = Choice.parse("iobj/obj")
+PREDICATIVE = Slot("xcomp")
+# A verb with one of these has what the code "[T]" asks for.
+COMPLEMENTS = ("obj", "iobj", "ccomp", "xcomp")
 
 
 @dataclass(frozen=True, eq=False)
 class Reading:
-    """No two are equal, since constructions that differ only in brackets are, and these have different clauses."""
+    """No two are equal, since constructions that differ only in brackets are, and these have different clauses.
+
+    The slots in `persons` were typed as "sb". Where "sth" is read as a predicative noun too, as in "call sb sth",
+    `as_object` is the reading in which it is not.
+    """
 
     verb: str
     construction: Construction
     fixed: tuple[FixedWord, ...] = ()
     passive: bool = False
+    persons: frozenset[Slot] = frozenset()
+    passed_over: tuple[str, ...] = ()
+    as_object: "Reading | None" = None
+
+    @property
+    def has_measure(self) -> bool:
+        """Whether "sth" is read as the "an hour" of "it lasts an hour" too."""
+        return any(MEASURE in choice.variants and len(choice.variants) > 1 for choice in self.construction.choices)
 
 
 class Pattern(NamedTuple):
@@ -39,6 +54,15 @@ class Pattern(NamedTuple):
     readings: tuple[Reading, ...]
     problem: str = ""
     where: str = ""
+    remarks: tuple[str, ...] = ()
+
+
+class _Asides(NamedTuple):
+    """A pattern without its grammar codes and `remarks`, and the label that those codes imply."""
+
+    rest: str
+    implied: str
+    remarks: tuple[str, ...]
 
 
 def read_patterns(source: TableSource, corpus: ClauseTable, verbs: Collection[str]) -> list[Pattern]:
@@ -68,6 +92,9 @@ class _PatternReader:
         self.labels = LabelReader(table.rules, table.inventory.slots.values())
         self.participles = {form: lemma for lemma, form in table.lexemes.participles.rows()}
         self.with_measures = set(table.lexemes.pools.filter(member=number_of(Choice.of(MEASURE)))["verb"])
+        predicatives = table.lexemes.pools.filter(member=number_of(Choice.of(PREDICATIVE)))
+        self.with_predicatives = set(predicatives["verb"])
+        self.expressions = set(table.lexemes.origins.drop_nulls("expression_of")["verb"])
         self.by_word: defaultdict[str, list[str]] = defaultdict(list)
         for verb in sorted(verbs):
             for word in verb.split():
@@ -77,18 +104,39 @@ class _PatternReader:
         named = verb_names([named], self.rules)[0]
         if not typed and not named:
             return Pattern("", "", (), f"{where}there is neither a verb nor a pattern.")
-        words = split_pattern(typed, self.rules)
         try:
-            readings = self._readings(named.split(), words, where)
+            asides = self._split_off_asides(typed, named, where)
+            readings = self._readings(named.split(), split_pattern(asides.rest, self.rules), asides.implied, where)
         except TableError as fault:
             return Pattern(named, typed or named, (), str(fault), where)
-        return Pattern(readings[0].verb, typed or readings[0].verb, tuple(readings), "", where)
+        return Pattern(readings[0].verb, typed or readings[0].verb, tuple(readings), "", where, asides.remarks)
 
-    def _readings(self, named: list[str], words: list[str], where: str) -> list[Reading]:
+    def _split_off_asides(self, typed: str, named: str, where: str) -> _Asides:
+        """Take the code and the remark out of "[T] think sth of sb (formal)"."""
+        rest = typed
+        implied = ""
+        remarks = []
+        for found in BRACKETED.finditer(typed):
+            label = code_label(found[1], self.rules)
+            if label is not None:
+                implied = label or implied
+            elif found[1].strip() not in POOLS and self.labels.is_remark(found[1], where):
+                remarks.append(found[1].strip())
+            else:
+                continue
+            rest = rest.replace(found[0], " ", 1)
+        if not named and not split_pattern(rest, self.rules):
+            raise _no_verb(typed, where)
+        return _Asides(rest, implied, tuple(remarks))
+
+    def _readings(self, named: list[str], words: list[str], implied: str, where: str) -> list[Reading]:
         named = _without(named, self.rules.labels.before_verb) or named
         # "Be based on sth" has the verb of its column, though not in that form.
         if not named or _without(named, self._as_active(words) or []):
-            words = _with_verb(words, named, self.rules.labels.free_order)
+            # So has "it takes sth to do".
+            lacking = _without(_without(named, words), map(self._lemma, words))
+            words = _with_verb(words, lacking, self.rules.labels.free_order)
+            named = [self._as_typed(word, words) for word in named]
         active = self._as_active(words)
         if active:
             named = self._as_active(named) or [word for word in named if word in active]
@@ -100,15 +148,41 @@ class _PatternReader:
             for verb in self._possible_verbs(lemma, words):
                 rest = _without(words, _without(verb.split(), [lemma]))
                 at = rest.index(head)
+                before = rest[:at]
+                after = rest[at + 1 :]
                 try:
-                    readings += self._readings_of(verb, rest[:at], rest[at + 1 :], where)
+                    own = self._readings_of(verb, before, after, where)
                 except TableError as fault:
                     faults.append(fault)
+                    continue
+                if active:
+                    own = [_in_the_passive(reading) for reading in own]
+                elif head != lemma and head in self.participles:  # "Based on sth", but also "used to do sth".
+                    own += [_in_the_passive(reading) for reading in own]
+                elif implied:
+                    own = [one for reading in own for one in self._with_implied(reading, implied, where)]
+                readings += own
+                if verb in self.with_predicatives and not self._is_notation([*before, *after]):
+                    readings += filter(None, map(_with_predicative, own))
         if not readings:
             raise faults[-1]
-        if active:
-            readings = [_in_the_passive(reading) for reading in readings]
         return [reading for reading in readings if not _is_known_expression(reading, readings)]
+
+    def _as_typed(self, lemma: str, words: list[str]) -> str:
+        return lemma if lemma in words else next(word for word in words if self._lemma(word) == lemma)
+
+    def _with_implied(self, reading: Reading, implied: str, where: str) -> list[Reading]:
+        """The code of "[T] eat" adds an object, and that of "[T] think sth of sb" says nothing new.
+
+        Beside an oblique the corpus must tell, since dictionaries give it to "accuse of sth" and to "look after sb".
+        """
+        choices = reading.construction.choices
+        has_fixed_object = any(not fixed.adposition for fixed in reading.fixed) or reading.verb in self.expressions
+        if has_fixed_object or any(slot.relation in COMPLEMENTS for slot in reading.construction.slots):
+            return [reading]
+        added = self.labels.read(implied, where).construction.choices
+        longer = replace(reading, construction=Construction((*added, *choices)))
+        return [longer, reading] if reading.construction.complements else [longer]
 
     def _as_active(self, words: list[str]) -> list[str] | None:
         """Return "base on sth" for "be based on sth", and None for what is no passive."""
@@ -133,7 +207,7 @@ class _PatternReader:
             return [self._likeliest_verb(others, has_labels=len(others) < len(words))]
         if verbs:
             return verbs[:1]
-        raise TableError(f"{where}'{' '.join(words)}' has no verb. Write it in the pattern, or in a column 'verb'.")
+        raise _no_verb(" ".join(words), where)
 
     def _likeliest_verb(self, words: list[str], has_labels: bool) -> str:
         """The verb stands where the rules put it in an expression, "take place" or "aru saama", or at the other end."""
@@ -147,10 +221,10 @@ class _PatternReader:
         return self._lemma(word) in self.verbs
 
     def _lemma(self, word: str) -> str:
-        """Return "take" for the "takes" of "it takes sth to do"."""
+        """Return "take" for the "takes" of "it takes sth to do", and "use" for the "used" of "used to do"."""
         endings = self.rules.labels.verb_endings
         lemmas = [word.removesuffix(ending) + own for ending, own in endings.items() if word.endswith(ending)]
-        return next((lemma for lemma in [word, *lemmas] if lemma in self.verbs), word)
+        return next((lemma for lemma in [word, self.participles.get(word, word), *lemmas] if lemma in self.verbs), word)
 
     def _possible_verbs(self, plain: str, words: list[str]) -> list[str]:
         """Return the particle verbs and expressions that have nothing but these words, and then the plain verb."""
@@ -163,7 +237,8 @@ class _PatternReader:
             before = _without(before, self.rules.labels.before_verb)
         if not self._is_notation([*before, *after]):
             ways = [False, True] if verb in self.with_measures else [False]
-            return [Reading(verb, *self.labels.read(" ".join(after), where, " ".join(before), way)) for way in ways]
+            labelled = [self.labels.read(" ".join(after), where, " ".join(before), way) for way in ways]
+            return [Reading(verb, **one._asdict()) for one in labelled]
         construction = Construction.parse(" ".join([*before, *after]), where)
         construction.check_relations(self.rules.slots, where)
         return [Reading(verb, construction)]
@@ -177,9 +252,12 @@ class _PatternReader:
         return has_verb or words == [VERB.lower()] or (starts_with_slot and (is_plain or "+" in words))
 
 
-def _with_verb(words: list[str], named: list[str], is_free: bool) -> list[str]:
+def _no_verb(text: str, where: str) -> TableError:
+    return TableError(f"{where}'{text}' has no verb. Write it in the pattern, or in a column 'verb'.")
+
+
+def _with_verb(words: list[str], lacking: list[str], is_free: bool) -> list[str]:
     """Put in what a pattern lacks of the verb in its column: at the start, or for the "~" of "it ~ that ..."."""
-    lacking = _without(named, words)
     at = words.index(HEADWORD) if HEADWORD in words and not is_free else 0
     return [*words[:at], *lacking, *words[at:]]
 
@@ -187,6 +265,17 @@ def _with_verb(words: list[str], named: list[str], is_free: bool) -> list[str]:
 def _in_the_passive(reading: Reading) -> Reading:
     """Clauses are kept as actives, so the subject of "be given sth" is an object."""
     return replace(reading, construction=Construction((ANY_OBJECT, *reading.construction.choices)), passive=True)
+
+
+def _with_predicative(reading: Reading) -> Reading | None:
+    """Let the last "sth" be a predicative noun too, as in "become sth" and "be called sth", if there is one."""
+    choices = list(reading.construction.choices)
+    things = [at for at, choice in enumerate(choices) if Slot("obj") in choice.variants and choice != ANY_OBJECT]
+    if not things or any(slot.relation == PREDICATIVE.relation for slot in reading.construction.slots):
+        return None
+    last = choices[things[-1]]
+    choices[things[-1]] = replace(last, variants=(*last.variants, PREDICATIVE))
+    return replace(reading, construction=Construction(tuple(choices)), as_object=reading)
 
 
 def _is_known_expression(reading: Reading, readings: list[Reading]) -> bool:

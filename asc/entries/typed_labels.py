@@ -43,6 +43,16 @@ class _Label(NamedTuple):
 
     choice: Choice
     before: list[Word]
+    is_person: bool
+
+
+class Labelled(NamedTuple):
+    """What a pattern's labels say. Only `persons` fill some slots, and some bracketed words are `passed_over`."""
+
+    construction: Construction
+    fixed: tuple[FixedWord, ...]
+    persons: frozenset[Slot]
+    passed_over: tuple[str, ...]
 
 
 class _Vocabulary:
@@ -120,9 +130,16 @@ class LabelReader:
     def words(self) -> set[str]:
         return {word for phrase in self.all_but_dummies.meanings for word in phrase}
 
-    def read(
-        self, text: str, where: str, before: str = "", measures: bool = False
-    ) -> tuple[Construction, tuple[FixedWord, ...]]:
+    def is_remark(self, bracketed: str, where: str) -> bool:
+        """Return whether words in brackets are neither labels nor an adposition: "formal", "not in progressive"."""
+        words = typed_words(bracketed, self.rules, where)
+        if not words or self.adpositions.intersection(_adpositions(words)):
+            return False
+        # The "to" of "(to) do" is only a part of a label.
+        is_in_a_label = len(words) == 1 and words[0].text in self.words()
+        return not is_in_a_label and not _find_labels(words, self.all_but_dummies)[0]
+
+    def read(self, text: str, where: str, before: str = "", measures: bool = False) -> Labelled:
         """`before` is what stands before the verb. A subject follows it only after a dummy, or in a free order.
 
         With `measures`, "sth" may be the "an hour" of "it lasts an hour".
@@ -144,7 +161,12 @@ class LabelReader:
             raise TableError(f"{where}'{text}' has an adposition where no label takes one. The labels are: {some}")
         construction = Construction((*_telling_subjects(subjects, choices), *choices))
         required = [[word.text for word in words if not word.optional] for words in left_over]
-        return construction, tuple(self._fixed_word(words, where) for words in required if words)
+        return Labelled(
+            construction,
+            fixed=tuple(self._fixed_word(words, where) for words in required if words),
+            persons=_only_of_persons(labels, choices),
+            passed_over=tuple(word.text for words in left_over for word in words if word.optional),
+        )
 
     def _split_off_subjects(self, words: list[Word]) -> tuple[list[Choice], list[Word]]:
         subjects = []
@@ -195,15 +217,26 @@ def _telling_subjects(subjects: list[Choice], others: list[Choice]) -> list[Choi
     return [subject for subject in subjects if subject not in ordinary]
 
 
+def _only_of_persons(labels: list[_Label], choices: list[Choice]) -> frozenset[Slot]:
+    """In "give sb sth", `obj` can be either label, so only `iobj` is surely a person."""
+    persons: set[Slot] = set()
+    others: set[Slot] = set()
+    for label, choice in zip(labels, choices, strict=True):
+        (persons if label.is_person else others).update(choice.variants)
+    return frozenset(persons - others)
+
+
 def _find_labels(words: list[Word], vocabulary: _Vocabulary) -> tuple[list[_Label], list[Word]]:
     """Return the labels, and the words after the last."""
     labels = []
     loose: list[Word] = []
     while words:
-        choice, words = vocabulary.first_label(words)
+        choice, rest = vocabulary.first_label(words)
         if choice:
-            labels.append(_Label(choice, loose))
+            is_person = words[0].text in vocabulary.rules.labels.persons
+            labels.append(_Label(choice, loose, is_person))
             loose = []
+            words = rest
         else:
             loose += words[:1] if words[0].text != DOTS else []
             words = words[1:]

@@ -9,6 +9,7 @@ from asc.rules import Rules
 
 DOTS = "..."
 HEADWORD = "~"
+BRACKETED = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
 
 
 class Word(NamedTuple):
@@ -37,16 +38,33 @@ def label_words(label: str, rules: Rules) -> tuple[str, ...]:
 def typed_words(text: str, rules: Rules, where: str) -> list[Word]:
     """Return the words that say something, and whether each is in brackets."""
     plain = _respelt(" ".join(split_pattern(text, rules)), rules)
-    pieces = re.split(r"[(\[]([^()\[\]]*)[)\]]", plain)
+    pieces = BRACKETED.split(plain)
     if any(re.search(r"[()\[\]]", piece) for piece in pieces):
         raise TableError(f"{where}the brackets in '{text}' do not match, or are inside others.")
     words = [Word(word, at % 2 == 1) for at, piece in enumerate(pieces) for word in split_pattern(piece, rules)]
     return [word for word in words if word.text not in ("+", HEADWORD, *rules.labels.ignored)]
 
 
+def code_label(bracketed: str, rules: Rules) -> str | None:
+    """Return the label that a grammar code implies, or None for what is no code.
+
+    "T" implies "sb/sth", and "I" nothing. "I or T" and "I, T" make that label optional.
+    """
+    codes = rules.labels.codes
+    parts = re.findall(r"\w+", bracketed.lower().replace(".", ""))
+    # One word may stand between two codes: the language's "or".
+    if not parts or len(parts) > 3 or parts[0] not in codes or parts[-1] not in codes:
+        return None
+    first = codes[parts[0]]
+    last = codes[parts[-1]]
+    return first if first == last else f"({first or last})"
+
+
 def _respelt(text: str, rules: Rules) -> str:
     for typed, own in rules.labels.spellings.items():
         text = re.sub(rf"(?<![\w.+-]){re.escape(typed)}(?![\w.'-])", own, text)
+        # "How/what/where" is one label, once each has been respelt.
+        text = re.sub(rf"(?<![^ (\[/])({re.escape(own)})(/\1)+(?![^ )\]/])", r"\1", text)
     for label in rules.labels.slots.values():
         if "(" in label:
             text = text.replace(label.lower(), _with_own_brackets(label.lower()))

@@ -135,6 +135,8 @@ class Labels(Section):
     verb_endings: dict[str, str] = {}
     free_order: bool = False
     of_persons: Values = ()
+    persons: Values = ()
+    codes: dict[str, str] = {}
     adposition: Annotated[str, Field(pattern=r"^\{adposition\} \{label\}$|^\{label\} \{adposition\}$")] = (
         "{adposition} {label}"
     )
