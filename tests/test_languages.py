@@ -192,7 +192,7 @@ def test_cases_and_clauses_have_labels_in_their_places(language, construction, l
     ],
 )
 def test_a_label_is_read_back_as_all_the_slots_that_it_can_mean(language, slots, label, meant):
-    construction, fixed = LabelReader(load_rules(language), Construction.parse(slots).slots).read(label, "")
+    construction, fixed, *_ = LabelReader(load_rules(language), Construction.parse(slots).slots).read(label, "")
     assert meant <= set(map(str, construction.slots)) and len(construction.choices) == 1 and not fixed
 
 
