@@ -15,6 +15,7 @@ from asc.lexicon import browsing, reading
 from asc.lexicon.editing import edit
 from asc.lexicon.storage import lexicon, stable_id
 from asc.web.pages import back, changed, paged
+from asc.web.patterns import with_tiers
 from asc.web.workbench import workbench
 
 routes = Blueprint("entries", __name__)
@@ -42,7 +43,11 @@ def verbs() -> str:
     table = table.sort(name != typed, ~plain.str.starts_with(wanted), order, name)
     counts = {"found": len(table), "total": len(every), "done": len(every.filter(FINISHED))}
     hint = "" if len(table) else suggestion(typed[:100], every["verb"])
-    return render_template("verbs.html", page=paged(table, ROWS), hint=hint, **counts)
+    in_corpus = workbench().patterns.verbs["verb"]
+    (name_in_corpus,) = as_known([typed], in_corpus) if " " in typed else [typed]
+    is_unlisted = name_in_corpus in in_corpus and name_in_corpus not in every["verb"]
+    unlisted = name_in_corpus if is_unlisted else ""
+    return render_template("verbs.html", page=paged(table, ROWS), hint=hint, unlisted=unlisted, **counts)
 
 
 @routes.get("/verb")
@@ -50,18 +55,31 @@ def verb() -> str:
     bench = workbench()
     (name,) = verb_names([request.args.get("name", "")], bench.corpus.rules)
     with lexicon(bench.lexicon) as database:
-        (name,) = as_known([name], browsing.verbs(database)["verb"]) if " " in name else [name]
-        items, relatives = reading.constructions(database, stable_id("v", name)), browsing.relatives(database, name)
-        if not items and not relatives:
-            abort(
-                404,
-                f"The lexicon has no verb '{name[:100]}'.{suggestion(name[:100], browsing.verbs(database)['verb'])}",
-            )
+        if " " in name:
+            (name,) = as_known([name], [*browsing.verbs(database)["verb"], *bench.patterns.verbs["verb"]])
+        items = reading.constructions(database, stable_id("v", name))
+        # The lexicon may have relatives that this corpus lacks.
+        relatives = bench.patterns.relatives(name)
+        relatives |= {other: 0 for other in browsing.relatives(database, name) if other not in relatives}
+        clauses = bench.patterns.clauses(name)
+        if not items and not relatives and not clauses:
+            hint = suggestion(name[:100], browsing.verbs(database)["verb"])
+            abort(404, f"Neither the lexicon nor the corpus has the verb '{name[:100]}'.{hint}")
+    patterns = bench.patterns.of(name)
     slots = []
     with suppress(AscError):  # The lexicon may have a verb that this corpus lacks.
         slots = bench.explainer.explain(name).remove(decision="expression").to_dicts()
     adjuncts = bench.adjuncts.filter(verb=name).head(10).to_dicts()
-    return render_template("verb.html", name=name, items=items, relatives=relatives, slots=slots, adjuncts=adjuncts)
+    return render_template(
+        "verb.html",
+        name=name,
+        clauses=clauses,
+        items=with_tiers(items, patterns),
+        patterns=patterns,
+        relatives=relatives,
+        slots=slots,
+        adjuncts=adjuncts,
+    )
 
 
 @routes.get("/verb/next")

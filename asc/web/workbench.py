@@ -25,6 +25,7 @@ from asc.search.concordance import warm_up
 from asc.search.queries import word_lists
 from asc.semantics.resources import Resources
 from asc.web.jobs import Jobs
+from asc.web.patterns import CorpusPatterns
 
 UNDONE = 200
 Lists = Mapping[str, StrPath | Iterable[str]]
@@ -56,6 +57,7 @@ class Workbench:
             self.rebuild()
         table = ClauseTable(self.corpus)
         self.explainer = Explainer(table, self.threshold)
+        self.patterns = CorpusPatterns(table, self.threshold)
         self.adjuncts = typical_adjuncts(table, background(table))
         self.words = warm_up(self.corpus)
         self.source, self.status = provenance(self.corpus), f"Changes are saved at once in {lexicon.name}"

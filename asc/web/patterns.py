@@ -1,0 +1,47 @@
+"""What the corpus says of each verb beyond the lexicon: tiers, passives, and verbs too rare for an entry.
+
+It is found for all verbs at the start, so that a page has only to pick its rows.
+"""
+
+import polars as pl
+
+from asc.constructions.listing import list_constructions
+from asc.constructions.table.clause_table import ClauseTable
+from asc.entries.items import find_items
+from asc.lexicon.reading import Item
+
+COLUMNS = ("verb", "construction", "label", "tier", "count", "share", "passive")
+
+
+class CorpusPatterns:
+    """`verbs` has verb, clauses and the `lemma` that it is made from, however rare it is, the commonest first."""
+
+    def __init__(self, table: ClauseTable, threshold: float) -> None:
+        listing = list_constructions(table, table.frames, threshold)
+        self.patterns = find_items(table, listing).items.select(COLUMNS)
+        verbs = table.frames.verbs().join(table.lexemes.origins, on="verb", how="left").cast({"verb": pl.String})
+        verbs = verbs.select("verb", "clauses", lemma=pl.coalesce(pl.col("lemma").cast(pl.String), "verb"))
+        self.verbs = verbs.sort(-pl.col("clauses"), "verb")
+
+    def of(self, verb: str) -> list[Item]:
+        """Return a verb's patterns, as `asc profile` has them."""
+        return self.patterns.filter(verb=verb).to_dicts()
+
+    def clauses(self, verb: str) -> int:
+        return int(self.verbs.filter(verb=verb)["clauses"].sum())
+
+    def relatives(self, verb: str) -> dict[str, int]:
+        """Return the clauses of each other verb that has its lemma: "take", "take out", "take place"."""
+        lemma = next(iter(self.verbs.filter(verb=verb)["lemma"]), verb)
+        family = self.verbs.filter(lemma=lemma).remove(verb=verb)
+        plain_first = family.sort(pl.col("verb") != lemma, maintain_order=True)
+        return dict(plain_first.select("verb", "clauses").rows())
+
+
+def with_tiers(items: list[Item], patterns: list[Item]) -> list[Item]:
+    """Give a lexicon's items their `tier` and `passive`, if its counts for the verb are the corpus's."""
+    own = {pattern["construction"]: pattern for pattern in patterns}
+    counts = {item["construction"]: item["count"] for item in items if item["found"]}
+    if counts != {text: pattern["count"] for text, pattern in own.items()}:
+        return items
+    return [own.get(item["construction"], {}) | item for item in items]
