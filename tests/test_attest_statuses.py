@@ -139,6 +139,9 @@ def test_grammar_codes_add_only_the_object_that_is_not_written():
         "[I, T] sway": "(obj)",
         "[T] sway sth of sb": "obj obl+of",
         "sway [transitive] sth": "obj",
+        "sway [+ sth]": "obj",
+        "sway [T + of sth]": "obj obl+of",
+        "sway (+ sth)": "(obj)",
         "tire of sth [T]": "obl+of",
     }
     assert said(attested(text, *expected), "slots", "note") == [[slots, ""] for slots in expected.values()]

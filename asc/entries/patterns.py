@@ -117,14 +117,16 @@ class _PatternReader:
         implied = ""
         remarks = []
         for found in BRACKETED.finditer(typed):
-            label = code_label(found[1], self.rules)
-            if label is not None:
+            code, plus, following = found[1].partition("+")
+            label = code_label(code, self.rules)
+            # In "want [+ to infinitive]" and "put [T + adv]", square brackets make nothing optional.
+            is_bare_plus = found[0].startswith("[") and plus and not code.strip()
+            if label is not None or is_bare_plus:
                 implied = label or implied
+                rest = rest.replace(found[0], f" {following} ", 1)
             elif found[1].strip() not in POOLS and self.labels.is_remark(found[1], where):
                 remarks.append(found[1].strip())
-            else:
-                continue
-            rest = rest.replace(found[0], " ", 1)
+                rest = rest.replace(found[0], " ", 1)
         if not named and not split_pattern(rest, self.rules):
             raise _no_verb(typed, where)
         return _Asides(rest, implied, tuple(remarks))
