@@ -52,7 +52,15 @@ def test_nor_is_it_in_a_slot_that_shows_every_case():
     assert constructions(text) == {"nsubj mieć iobj+acc": 16}
 
 
-def test_nor_is_the_case_that_a_numeral_gives():
+def test_but_a_case_that_negation_does_not_favour_stays():
+    datives = times(20, "on/nsubj daje/root jej/iobj/Case=Dat") + times(
+        2, f"on/nsubj {NOT} mówi/root jej/iobj/Case=Dat"
+    )
+    others = times(6, "on/nsubj mówi/root to*/iobj/Case=Acc") + times(6, f"on/nsubj {NOT} zna/root go/iobj/Case=Gen")
+    assert constructions(datives + others, "mówi") == {"nsubj mówi iobj+acc": 6, "nsubj mówi iobj+dat": 2}
+
+
+def test_the_case_that_a_numeral_gives_is_not_the_verbs():
     text = times(8, "on/nsubj liczy/root pięć/nummod>domów*/NUM domów*/obj/Case=Gen")
     assert constructions(ACCUSATIVES + text, "liczy") == {"nsubj liczy obj": 8}
 

@@ -47,6 +47,11 @@ def fields_table(slots: Sequence[Slot]) -> pl.DataFrame:
     return pl.DataFrame(columns, dict.fromkeys(FIELDS, pl.String))
 
 
+def slots_in(fields: pl.DataFrame) -> list[Slot]:
+    """Return the slot in each row of a table that has the FIELDS, or the first of them, and nothing else."""
+    return [slot_of(*row) for row in fields.rows()]
+
+
 def pooled(slot: Slot, rules: Rules) -> Choice:
     """Return the choice that a slot counts as with any verb. "There" is an `advmod` like any other."""
     return _pooled(slot, rules.arguments.variants)
@@ -75,7 +80,7 @@ class Inventory:
     def __init__(self, fields: pl.DataFrame, rules: Rules, same: pl.DataFrame | None = None) -> None:
         self._rules = rules
         self._same: dict[int, int] = {} if same is None else dict(same.rows())
-        found = [slot_of(*row) for row in fields.select(FIELDS).sort(FIELDS).rows()]
+        found = slots_in(fields.select(FIELDS).sort(FIELDS))
         self.slots = {slot.number: slot for slot in found}
         choices = [SUBJECT, NO_SUBJECT, OBJECT, COMPLEMENT_CLAUSE]
         choices += [Choice.of(slot) for slot in self.slots.values()]

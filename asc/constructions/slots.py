@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from asc.constructions.inventory import slot_of
+from asc.constructions.inventory import slots_in
 from asc.constructions.notation import Slot
 from asc.constructions.predicates import joined
 from asc.corpus.column import VALUE, Column, Mask, Rows, combinations
@@ -29,7 +29,7 @@ class Fields(NamedTuple):
     def distinct(self) -> tuple[Rows, list[Slot]]:
         """Return each dependent's place among the distinct slots, and those."""
         places, table = combinations(**self._asdict())
-        found = [slot_of(*row) for row in table.rows()]
+        found = slots_in(table)
         # Estonian `obl+all` is the allative, though a word with no case may have the postposition "all".
         cases_first = sorted(found, key=lambda slot: not slot.case)
         distinct = {slot: place for place, slot in enumerate(dict.fromkeys(cases_first))}

@@ -69,6 +69,7 @@ class Cases(Section):
     likelier: Annotated[FiniteFloat, Field(gt=0)]
     usual: Share
     usual_object: Share
+    favoured: FiniteFloat
     yields: Share
     yields_from: Count
     stray: Share

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import polars as pl
 
 from asc.constructions.arguments.uses import UseCounts
-from asc.constructions.inventory import FIELDS, NUMBER, Inventory, number_of, numbers, slot_of
+from asc.constructions.inventory import FIELDS, NUMBER, Inventory, number_of, numbers, slots_in
 from asc.constructions.notation import NO_SUBJECT, SUBJECT
 from asc.constructions.predicates import as_headword
 from asc.constructions.refined.ellipsis import Subject, takes_subject
@@ -113,7 +113,7 @@ def _expression_names(forms: pl.DataFrame, rules: Rules) -> pl.DataFrame:
 
 def _markings(merged: ShapeCounts, shapes: pl.DataFrame) -> pl.DataFrame:
     """Return the cases of each lexeme's subjects and objects, as `governed_slots` takes them."""
-    fields = merged.fields.with_columns(member=numbers(slot_of(*row) for row in merged.fields.rows()))
+    fields = merged.fields.with_columns(member=numbers(slots_in(merged.fields)))
     markings = merged.markings.join(shapes.select("shape", "verb"), on="shape")
     counts = markings.group_by("verb", "member", "negated").agg(pl.col("count").sum())
     return counts.join(fields.unique("member"), on="member")

@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from asc.constructions.clauses import Clauses
-from asc.constructions.inventory import Inventory, fields_table, numbers, slot_of
+from asc.constructions.inventory import Inventory, fields_table, numbers, slots_in
 from asc.constructions.slots import Fields, as_field, marker_names
 from asc.corpus.column import Column, Mask
 from asc.corpus.words import Words
@@ -17,8 +17,10 @@ from asc.rules.method import Cases
 
 COUNT = pl.col("count")
 NEGATED = pl.col("negated")
+WHEN_NEGATED = COUNT.filter(NEGATED).sum()
 USUAL = pl.col("usual")
 MARKING = ("relation", "case", "adposition")
+OF_VERB = ("verb", "relation")
 TAGGINGS = ("obj", "iobj", "obl")
 
 
@@ -45,35 +47,53 @@ def governed_slots(counts: pl.DataFrame, rules: Rules) -> pl.DataFrame:
 
     `counts` has verb, the MARKING of its subjects and objects, whether the clause is `negated`, and count.
     """
-    shows_any_case = pl.col("relation").is_in([relation for relation, rule in rules.slots.items() if rule.case])
+    with_any_case = [relation for relation, rule in rules.slots.items() if rule.case]
+    shows_any_case = pl.col("relation").is_in(with_any_case)
     chosen = _chosen_cases(counts.remove(shows_any_case), rules.cases)
     unchosen = _cases_of_negation(counts.filter(shows_any_case, adposition=""), rules.cases)
     changes = pl.concat([chosen.with_columns(own_case=pl.lit("")), unchosen])
-    slots = [slot_of(*row) for row in changes.select(MARKING).rows()]
-    members = numbers(slot_of(*row) for row in changes.select("relation", "own_case").rows())
-    return fields_table(slots).with_columns(changes["verb"], member=members, slot=numbers(slots))
+    members = slots_in(changes.select("relation", "own_case"))
+    slots = slots_in(changes.select(MARKING))
+    return fields_table(slots).with_columns(changes["verb"], member=numbers(members), slot=numbers(slots))
 
 
 def _chosen_cases(counts: pl.DataFrame, limits: Cases) -> pl.DataFrame:
     """Return verb and MARKING where a verb keeps to an unusual one."""
     counts = _without_idle_cases(counts, limits)
-    usual = _usual_shares(counts)
-    is_always_negated = COUNT.filter(NEGATED).sum() >= limits.keeps * COUNT.sum()
-    telling = counts.filter(~NEGATED | is_always_negated.over("verb", "relation"))
-    own = telling.group_by("verb", *MARKING).agg(COUNT.sum()).with_columns(total=COUNT.sum().over("verb", "relation"))
-    return own.join(usual, on=MARKING).filter(_is_unusual(limits), _is_kept_to(limits)).select("verb", *MARKING)
+    is_always_negated = WHEN_NEGATED >= limits.keeps * COUNT.sum()
+    telling = counts.filter(~NEGATED | is_always_negated.over(OF_VERB))
+    own = telling.group_by("verb", *MARKING).agg(COUNT.sum())
+    own = own.with_columns(total=COUNT.sum().over(OF_VERB))
+    own = own.join(_usual_shares(counts), on=MARKING)
+    chosen = own.filter(_is_unusual(limits), _is_kept_to(limits))
+    return chosen.select("verb", *MARKING)
 
 
 def _cases_of_negation(counts: pl.DataFrame, limits: Cases) -> pl.DataFrame:
     """Return verb, the MARKING that a slot counts as, and its `own_case`, where only negation gives it that.
 
-    Polish has "ma czas" and "nie ma czasu", so "mieć" has no genitive, even in a slot that shows every case.
+    Polish has "ma czas" and "nie ma czasu", so "mieć" has no genitive, even in a slot that shows every case. A dative
+    that one verb happens to have only under negation is no such case, since other verbs show that it is not.
     """
-    cases = counts.group_by("verb", *MARKING).agg(COUNT.sum(), negated=COUNT.filter(NEGATED).sum())
-    structural = cases.filter(_is_structural(limits)).sort("count", "case").unique(["verb", "relation"], keep="last")
-    of_negation = cases.filter(~_is_structural(limits), NEGATED >= limits.share * COUNT)
-    of_negation = of_negation.select("verb", "relation", own_case="case")
-    return structural.join(of_negation, on=["verb", "relation"]).select("verb", *MARKING, "own_case")
+    cases = counts.with_columns(favoured=_rate_under_negation() >= limits.favoured)
+    cases = cases.group_by("verb", *MARKING, "favoured").agg(COUNT.sum(), negated=WHEN_NEGATED)
+    structural = cases.filter(_is_structural(limits)).sort("count", "case")
+    commonest = structural.unique(OF_VERB, keep="last")
+    is_mostly_negated = pl.col("negated") >= limits.share * COUNT
+    of_negation = cases.filter("favoured", is_mostly_negated, ~_is_structural(limits))
+    changes = of_negation.select(*OF_VERB, own_case="case").join(commonest, on=OF_VERB)
+    return changes.select("verb", *MARKING, "own_case")
+
+
+def _expected_under_negation() -> pl.Expr:
+    """Return how often each marking would be in a negated clause, if negation made no difference."""
+    negated_share = WHEN_NEGATED / COUNT.sum()
+    return COUNT.sum().over(MARKING) * negated_share.over("relation")
+
+
+def _rate_under_negation() -> pl.Expr:
+    """Return how many times as often as expected each marking is in a negated clause."""
+    return (WHEN_NEGATED.over(MARKING) / _expected_under_negation()).fill_nan(0)
 
 
 def with_one_tagging(pools: pl.DataFrame, inventory: Inventory, rules: Rules) -> pl.DataFrame:
@@ -85,7 +105,8 @@ def with_one_tagging(pools: pl.DataFrame, inventory: Inventory, rules: Rules) ->
     marked = fields_table(slots).with_columns(slot=numbers(slots))
     is_marked = (pl.col("adposition") != "") | ((pl.col("case") != "") & ~_is_structural(rules.cases))
     own = pools.join(marked.filter(is_marked), on="slot")
-    commonest = pl.col("slot").sort_by(pl.col("clauses").sum().over("verb", "slot"), "relation").last()
+    clauses = pl.col("clauses").sum().over("verb", "slot")
+    commonest = pl.col("slot").sort_by(clauses, "relation").last()
     own = own.select("verb", "member", slot=commonest.over("verb", "case", "adposition"))
     return pools.update(own, on=["verb", "member"])
 
@@ -107,16 +128,16 @@ def _without_idle_cases(counts: pl.DataFrame, limits: Cases) -> pl.DataFrame:
 
 def _yields_to_negation(limits: Cases) -> pl.Expr:
     """The genitive of Finnish "osti kirjan" is no choice of the verb's, since "ei ostanut kirjaa" does not keep it."""
-    negated = COUNT.filter(NEGATED).sum()
-    expected = COUNT.sum().over(MARKING) * (negated / COUNT.sum()).over("relation")
-    return (expected >= limits.yields_from) & (negated.over(MARKING) < limits.yields * expected)
+    return (_expected_under_negation() >= limits.yields_from) & (_rate_under_negation() < limits.yields)
 
 
 def _usual_shares(counts: pl.DataFrame) -> pl.DataFrame:
-    """Return each marking's `usual` share. No verb counts for much, so that one verb's corpus cannot make it usual."""
-    weight = (~NEGATED).cast(pl.Float64) / COUNT.sum().over("verb", "relation").sqrt()
+    """Return each marking's `usual` share. A verb counts by the root of its uses, so that no one verb settles it."""
+    weight = ~NEGATED / COUNT.sum().over(OF_VERB).sqrt()
     shares = counts.with_columns(count=COUNT * weight).group_by(MARKING).agg(COUNT.sum())
-    return shares.select(*MARKING, usual=(COUNT + 0.1) / (COUNT.sum().over("relation") + 1))
+    # The small additions keep a share from 0 and 1, which have no logarithm.
+    usual = (COUNT + 0.1) / (COUNT.sum().over("relation") + 1)
+    return shares.select(*MARKING, usual=usual)
 
 
 def _is_unusual(limits: Cases) -> pl.Expr:
@@ -130,6 +151,8 @@ def _is_unusual(limits: Cases) -> pl.Expr:
 def _is_kept_to(limits: Cases) -> pl.Expr:
     """The counts are far likelier for a verb that nearly always has the case than for one that has it as usual."""
     others = pl.col("total") - COUNT
-    evidence = COUNT * (limits.keeps / USUAL).log() + others * ((1 - limits.keeps) / (1 - USUAL)).log()
+    for_each_use = (limits.keeps / USUAL).log()
+    for_each_other = ((1 - limits.keeps) / (1 - USUAL)).log()
+    evidence = COUNT * for_each_use + others * for_each_other
     is_mostly = COUNT >= limits.share * pl.col("total")
     return is_mostly & (COUNT >= limits.at_least) & (evidence >= np.log(limits.likelier))

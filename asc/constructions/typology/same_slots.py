@@ -10,7 +10,7 @@ import polars as pl
 
 from asc.association import SIGNIFICANT, log_likelihood, log_ratio
 from asc.constructions.arguments.uses import UseCounts, use_keys
-from asc.constructions.inventory import FIELDS, fields_table, numbers, pooled, slot_of
+from asc.constructions.inventory import FIELDS, fields_table, numbers, pooled, slots_in
 from asc.constructions.notation import Slot
 from asc.constructions.typology.word_order import IS_PRONOUN
 from asc.corpus.engine.merging import summed
@@ -35,7 +35,7 @@ def with_same_slots(counts: UseCounts, rules: Rules) -> UseCounts:
     variants = _counted_slots(counts)
     targets = variants.with_columns(case=_telling_case(variants, rules))
     targets = _with_clitics_as_phrases(targets, rules)
-    targets = slot_table([slot_of(*row) for row in targets.select(FIELDS).rows()], rules)
+    targets = slot_table(slots_in(targets.select(FIELDS)), rules)
     renumbered = dict(zip(variants["slot"], targets["slot"], strict=True))
     same = pl.col("slot").replace_strict(renumbered, return_dtype=pl.UInt64)
     # A slot is described by its first row.
