@@ -38,7 +38,7 @@ ONE_SIDED = (
 OF_THE_USE = (
     "attraction relative_share relative_selectivity relative_core verb_slot_like_object slot_pronouns "
     "verb_slot_pronouns slot_fronted verb_slot_fronted marker_length filler_frequency filler_selectivity "
-    "unmarked_slot class_attraction time goal source place manner found_time_noun found_time_slot found_place_slot"
+    "unmarked_slot class_attraction time goal source place manner found_time found_place"
 ).split()
 OF_THE_CLAUSE = "phrase_gap beyond_object has_object repeated dative indefinite has_comma has_fixed_adposition".split()
 UNIVERSAL = [*OF_THE_USE, *OF_THE_CLAUSE, *features.MEANINGS]

@@ -250,6 +250,17 @@ def test_an_oblique_is_like_an_object_on_whichever_side_objects_are():
     assert before["obl+pre"] > 0 > before["obl+post"]
 
 
+def test_an_oblique_is_beyond_the_object_on_either_side():
+    orders = ["v/root o/obj to/case>x x/obl", "to/case>x x/obl o/obj v/root", "v/root to/case>x x/obl o/obj"]
+    marked = frames(each(*orders, "v/root"), features={"beyond_object": 6})
+    assert marked[:3] == ["V obj obl+to", "V obj obl+to", "V obj"]
+
+
+def test_the_gap_before_the_verb_is_measured_from_the_end_of_the_phrase():
+    orders = ["x/obl に/case>x v/root", "x/obl に/case>x o/obj v/root"]
+    assert frames(each(*orders), bias=1, features={"phrase_gap": -6}) == ["V obl+に", "V obj"]
+
+
 def test_an_oblique_before_the_verb_needs_no_rules_to_be_an_argument():
     text = times(8, "彼/nsubj 本/obj を/case>本 見る*/root") * 5 + times(
         40, "家*/obl で/case>家* 彼/nsubj 本/obj 見る*/root"
@@ -269,8 +280,11 @@ THINGS = "".join(
 
 def test_a_noun_of_time_and_its_adposition_are_found_without_a_list():
     years = times(12, "during/case>year two/nummod>year/NUM year/obl they/nsubj see*/root")
-    for name in ("found_time_noun", "found_time_slot"):
-        assert feature(name, THINGS + years) == {"obl+during": 1, "obl+with": 0}
+    assert feature("found_time", THINGS + years) == {"obl+during": 1, "obl+with": 0}
+    # The noun is a time with any adposition, and the adposition makes one of any noun.
+    others = each("they/nsubj see/root for/case>year year/obl", "they/nsubj see/root during/case>war war/obl")
+    others += times(3, "they/nsubj see/root for/case>tool0 tool0/obl")
+    assert feature("found_time", THINGS + years + others) == {"obl+during": 1, "obl+with": 0, "obl+for": 0.5}
 
 
 def test_a_noun_that_is_found_to_be_a_time_makes_no_expression():
@@ -282,7 +296,7 @@ def test_a_noun_that_is_found_to_be_a_time_makes_no_expression():
 def test_an_adposition_of_place_is_found_by_names_that_are_never_subjects():
     places = times(12, "they/nsubj see*/root in/case>Tartu Tartu/obl/PROPN")
     people = times(12, "Ann/nsubj/PROPN see*/root for/case>Ann Ann/obl/PROPN")
-    assert feature("found_place_slot", THINGS + places + people) == {"obl+in": 1, "obl+for": 0, "obl+with": 0}
+    assert feature("found_place", THINGS + places + people) == {"obl+in": 1, "obl+for": 0, "obl+with": 0}
 
 
 def test_an_oblique_with_nothing_to_govern_is_told_apart_unless_all_are_so():

@@ -33,8 +33,8 @@ MEASURED = frozenset(
     "filler_selectivity filler_tie filler_association filler_dominance filler_habit filler_frequency filler_near "
     "filler_core verb_slot_near verb_slot_fronted verb_slot_core verb_slot_time verb_slot_object verb_object "
     "verb_complement verb_rarity phrase_gap beyond_object verb_slot_passive slot_like_object verb_slot_like_object "
-    "slot_pronouns verb_slot_pronouns relative_selectivity relative_share relative_core marker_length found_time_noun "
-    "found_time_slot unmarked_slot found_place_slot verb_slot_judged filler_judged".split()
+    "slot_pronouns verb_slot_pronouns relative_selectivity relative_share relative_core marker_length "
+    "found_time unmarked_slot found_place verb_slot_judged filler_judged".split()
 )
 # The weights that give the last two their judgements. No slot names them.
 FIRST_ROUND = "first_round"

@@ -34,9 +34,8 @@ MEANINGS = {
     "relative_core": "its fillers are {often|seldom} subjects or objects elsewhere",
     "marker_length": "its adposition is {long|short}",
     "unmarked_slot": "it has {no|a} case or adposition that a verb could govern",
-    "found_time_noun": "it {expresses|does not express} time",
-    "found_time_slot": "it {expresses|does not express} time",
-    "found_place_slot": "it {expresses|does not express} place",
+    "found_time": "it {expresses|does not express} time",
+    "found_place": "it {expresses|does not express} place",
 }
 
 
@@ -58,8 +57,9 @@ class Relative:
         yield "marker_length", self._marker_length()
         yield "unmarked_slot", self._unmarked()
         is_unlisted = self.statistics.kind == 0
-        for found in self.adverbials:
-            yield f"found_{found.name}", (found.to_numpy() & is_unlisted).astype(np.float32)
+        is_time = self.adverbials["time_noun"] | self.adverbials["time_slot"]
+        yield "found_time", (is_time.to_numpy() & is_unlisted).astype(np.float32)
+        yield "found_place", (self.adverbials["place_slot"].to_numpy() & is_unlisted).astype(np.float32)
 
     @cached_property
     def adverbials(self) -> pl.DataFrame:
