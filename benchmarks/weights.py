@@ -36,11 +36,13 @@ ONE_SIDED = (
     "after_verb distance distance_before next_to_verb first_after last_after slot_near filler_near verb_slot_near"
 ).split()
 OF_THE_USE = (
-    "attraction relative_share relative_selectivity relative_core verb_slot_like_object slot_pronouns "
-    "verb_slot_pronouns slot_fronted verb_slot_fronted marker_length filler_frequency filler_selectivity "
-    "unmarked_slot class_attraction time goal source place manner found_time found_place"
+    "attraction relative_selectivity relative_core verb_slot_like_object slot_pronouns verb_slot_pronouns slot_fronted "
+    "verb_slot_fronted marker_length unmarked_slot filler_frequency filler_selectivity time source manner found_time "
+    "found_place"
 ).split()
-OF_THE_CLAUSE = "phrase_gap beyond_object has_object repeated dative indefinite has_comma has_fixed_adposition".split()
+OF_THE_CLAUSE = (
+    "phrase_gap beyond_object has_object repeated dative plural indefinite has_comma has_fixed_adposition"
+).split()
 UNIVERSAL = [*OF_THE_USE, *OF_THE_CLAUSE, *features.MEANINGS]
 OF_ADVERBS = (
     "attraction class_attraction goal_attraction place_attraction filler_selectivity filler_association time goal "

@@ -94,6 +94,12 @@ def test_so_does_a_bare_oblique_where_nouns_are_seldom_bare():
     assert expressions(text, MANY_OTHERS + times(30, "we/nsubj eat*/root pie/obj")) == set()
 
 
+def test_a_fixed_word_is_no_object_that_would_speak_against_an_oblique():
+    text = times(12, "they/nsubj take/root care/obj of/case>cat* cat*/obl") + times(4, "they/nsubj take/root care/obj")
+    found = constructions(OTHERS + text, "take", bias=2, features={"has_object": -6})
+    assert found == {"nsubj take care obl+of": 12, "nsubj take care": 4}
+
+
 def test_a_tiny_corpus_cannot_show_that_a_word_is_tied_to_its_verb():
     assert expressions(times(5, "they/nsubj drink/root tea/obj"), times(5, "they/nsubj see/root it/obj")) == set()
 
