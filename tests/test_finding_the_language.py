@@ -64,7 +64,9 @@ def chosen(source, **options):
 )
 def test_the_run_says_in_one_line_what_it_chose_and_why(name, text, rules, reason, caplog):
     caplog.set_level(logging.INFO)
-    assert asc.Corpus(write(name, text)).rules.name == rules
+    corpus = asc.Corpus(write(name, text))
+    corpus.cached("nothing", tuple, tuple)
+    assert corpus.rules.name == rules
     (line,) = caplog.messages
     assert line.startswith(f"Rules: {rules}") and reason in line
 
@@ -150,3 +152,41 @@ def test_a_lexicon_refuses_another_language_even_after_a_build_without_one():
     with pytest.raises(LexiconError, match=r"'cy'.*'et'"):
         lexicon.build(write("et_edt.conllu", SHORT))
     assert builds() == [("universal", "cy"), ("universal", "cy")]
+
+
+def test_a_language_that_the_metadata_misspells_is_reported(caplog):
+    assert chosen(write("a.conllu", f"# language = xx\n{ENGLISH}")) == ("en", "en")
+    assert "Ignored the language 'xx'" in caplog.text
+
+
+def test_an_index_under_universal_says_that_its_language_has_rules(caplog):
+    caplog.set_level(logging.INFO)
+    asc.index(write("a.conllu", ESTONIAN), "a.asc", rules="universal")
+    caplog.clear()
+    assert chosen("a.asc") == ("universal", "et")
+    assert "Estonian has rules of its own" in caplog.text
+
+
+def test_the_lexicons_language_is_the_only_one_that_a_run_names(cli):
+    asc.Lexicon("a.sqlite").build(write("et_edt.conllu", SHORT), min_clauses=1)
+    run = cli("lexicon", "build", write("a.conllu", SHORT), "-o", "a.sqlite")
+    assert run.err.count("Rules:") == 1 and "going by the lexicon" in run.err
+
+
+def test_universal_lets_no_other_language_into_a_lexicon():
+    lexicon = asc.Lexicon("a.sqlite")
+    lexicon.build(write("et_edt.conllu", SHORT), rules="universal", min_clauses=1)
+    with pytest.raises(LexiconError, match=r"Estonian.*English"):
+        lexicon.build(write("a.conllu", ENGLISH), rules="universal")
+    assert builds() == [("universal", "et")]
+
+
+def test_a_lexicon_that_has_recorded_no_language_shows_it_in_its_examples():
+    lexicon = asc.Lexicon("a.sqlite")
+    lexicon.build(EN.corpus, rules="universal", min_clauses=1)
+    with closing(sqlite3.connect("a.sqlite")) as database, database:
+        database.execute("UPDATE builds SET language = 'und'")
+    with pytest.raises(LexiconError, match=r"English.*going by its examples.*Estonian"):
+        lexicon.build(write("et_edt.conllu", SHORT))
+    lexicon.build(write("a.conllu", SHORT), rules="universal")
+    assert builds()[-1] == ("universal", "en")

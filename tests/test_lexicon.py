@@ -242,7 +242,7 @@ def test_other_files_and_later_versions_are_refused_and_left_alone(lexicon, cli)
     ):
         before = path.read_bytes()
         assert message in cli("lexicon", "build", EN.corpus, "-o", path).err and path.read_bytes() == before
-    assert "in the language 'en'" in cli("lexicon", "build", ET.corpus, "-o", "en.sqlite").err
+    assert "is in English ('en')" in cli("lexicon", "build", ET.corpus, "-o", "en.sqlite").err
     query("PRAGMA user_version = 2")
     assert "format version 2" in cli("lexicon", "export", "en.sqlite", "-o", "out.csv").err
     assert (

@@ -26,7 +26,7 @@ OneSource = Annotated[str, typer.Argument(metavar="CORPUS", help=SOURCE_HELP)]
 Sources = Annotated[list[str], typer.Argument(metavar="CORPUS", help=SOURCE_HELP)]
 OptionalSources = Annotated[list[str] | None, typer.Argument(metavar="[CORPUS]", help=SOURCE_HELP)]
 RulesName = Annotated[
-    str | None, option("--rules", "NAME|FILE", "Rules to read the corpus with. By default the file names decide.")
+    str | None, option("--rules", "NAME|FILE", "Rules to read the corpus with. By default those of its language.")
 ]
 Scheduler = Annotated[
     str | None, option("--scheduler", "ADDRESS", "Run on this Dask cluster, whose workers share your file system.")

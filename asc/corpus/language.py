@@ -6,13 +6,17 @@ else from its first words. The rules of a wrong language do more harm than none,
 
 from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import chain
 from math import ceil
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+
 from asc.corpus.engine.pieces import Contents
-from asc.corpus.index.manifest import Manifest
+from asc.corpus.index.manifest import Manifest, StoredShard
+from asc.corpus.index.parquet import IndexShard
 from asc.corpus.language_signs import (
     declared_language,
     file_start,
@@ -20,12 +24,13 @@ from asc.corpus.language_signs import (
     language_code,
     language_name,
     named_language,
+    unknown_declaration,
     written_language,
 )
 from asc.corpus.sources import Source
 from asc.errors import CorpusError, RulesError, setting
 from asc.files import StrPath
-from asc.progress import first_few
+from asc.progress import first_few, log
 from asc.rules import DEFAULT, Rules, bundled_rules, load_rules, rules_for_layout
 
 UNDETERMINED = "und"
@@ -34,6 +39,7 @@ NO_EVIDENCE = "nothing"
 OPENED_FILES = 40
 SAMPLED_BYTES = 200_000
 LEAST_BYTES = 30_000
+INDEX_WORDS = 3000
 LISTED = 3
 
 
@@ -48,6 +54,8 @@ class Finding(NamedTuple):
     rules: str = ""
     # A file that was too short to tell may still count together with others.
     words: Sequence[str] = ()
+    # What the metadata gives as the language, where that names none.
+    ignored: str = ""
 
 
 class Chosen(NamedTuple):
@@ -67,6 +75,9 @@ class Chosen(NamedTuple):
             return f"Rules: {name}, since the language could not be told. To name it, give {setting('rules')}."
         if name == DEFAULT and self.language not in (UNDETERMINED, *bundled_rules()):
             return f"Rules: {name}, since there are none for {language_name(self.language)}, going by {self.evidence}."
+        if name == DEFAULT and self.evidence and self.language in bundled_rules():
+            own = f"{language_name(self.language)} has rules of its own"
+            return f"Rules: {name}, as the index remembers. {own}: to use them, give {setting('rules', self.language)}."
         reason = f", going by {self.evidence}." if self.evidence else ""
         return f"Rules: {name} ({self.rules.description}){reason}"
 
@@ -76,8 +87,8 @@ def choose_rules(contents: Contents, named: StrPath | None) -> Chosen:
     if named is not None:
         rules = load_rules(named)
         return Chosen(rules, rules.language)
-    findings = [_of_index(source, manifest) for source, manifest in contents.indexes.items()]
-    findings += _pooled(_of_files(contents.texts))
+    findings = _findings(contents)
+    _report_ignored(findings)
     _refuse_mixture(findings)
     known = [finding for finding in findings if finding.language]
     asked = {finding.rules for finding in findings}
@@ -87,6 +98,26 @@ def choose_rules(contents: Contents, named: StrPath | None) -> Chosen:
     if known and is_mostly_known:
         return Chosen.of(known[0].language, known[0].evidence)
     return Chosen.of(UNDETERMINED, NO_EVIDENCE)
+
+
+def shown_languages(sources: list[Source]) -> set[str]:
+    """Return the languages that the files themselves show, whichever rules they are read with."""
+    return {finding.language for finding in _findings(Contents.of(sources)) if finding.language}
+
+
+def _findings(contents: Contents) -> list[Finding]:
+    indexes = [_of_index(source, manifest) for source, manifest in contents.indexes.items()]
+    return indexes + _pooled(_of_files(contents.texts))
+
+
+def _report_ignored(findings: list[Finding]) -> None:
+    if first := next((finding for finding in findings if finding.ignored), None):
+        log.warning(
+            "Ignored the language '%s' in the metadata of %s, since UD has none such. Write a code or an English name, "
+            "as in `# language = fi`.",
+            first.ignored,
+            first.name,
+        )
 
 
 def _as_asked(finding: Finding) -> Chosen:
@@ -99,13 +130,24 @@ def _as_asked(finding: Finding) -> Chosen:
 
 
 def _of_index(source: Source, manifest: Manifest) -> Finding:
-    """An index from before languages were recorded has only the name of its rules to tell by."""
+    """An index from before languages were recorded has the name of its rules to tell by, and its first words."""
     language = manifest.language
     if language == UNDETERMINED:
         language = language_code(manifest.rules) if manifest.rules in bundled_rules() else ""
+    language = language or written_language(_indexed_words(source, manifest))
     size = sum(size for shard in manifest.shards for size, _ in shard.files.values())
     evidence = manifest.evidence or "the index"
     return Finding(source.name, size, language_code(language) or language, evidence, manifest.rules)
+
+
+def _indexed_words(source: Source, manifest: Manifest) -> list[str]:
+    """Return an index's first words. What is wrong with the index is for the reader to say, later."""
+    with suppress(CorpusError):
+        for entry in manifest.shards[:1]:
+            shard = IndexShard(StoredShard(source.path / manifest.data, 0, entry, manifest.partial))
+            rows = np.arange(min(shard.sizes.sum(), INDEX_WORDS))
+            return [form for form in shard.stored("form", rows).texts() if form[:1].isalpha()]
+    return []
 
 
 def _of_files(sources: Sequence[Source]) -> list[Finding]:
@@ -127,6 +169,7 @@ def _of_file(source: Source, sampled_bytes: int) -> Finding:
     start = file_start(source, sampled_bytes) if sampled_bytes else ""
     if declared := declared_language(start):
         return unknown._replace(language=declared, evidence="the metadata")
+    unknown = unknown._replace(ignored=unknown_declaration(start))
     named, is_treebank = named_language(source.name)
     if named and is_treebank:
         return unknown._replace(language=named, evidence="the file's name")

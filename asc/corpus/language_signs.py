@@ -19,6 +19,7 @@ from asc.errors import CorpusError
 COMMENT = r"#\s*(?:newdoc[ _]|meta::|global\.)?lang(?:uage)?[ \t]*=(.*)"
 ATTRIBUTE = r"""[ \t]*<[^\t\n>]*\s(?:xml:)?lang(?:uage)?=["']([^"'\n]*)"""
 DECLARATION = re.compile(rf"^(?:{COMMENT}|{ATTRIBUTE})", re.MULTILINE | re.IGNORECASE)
+NO_LANGUAGE = ("und", "mul", "unknown", "mixed")
 # The first cell that is no id, in a line that is no comment or tag.
 WORD = re.compile(r"^(?:[\d.-]+\t)?([^#<\t\n][^\t\n]*)\t", re.MULTILINE)
 UD_NAME = re.compile(r"(?P<language>[a-z]{2,3})_(?P<treebank>[a-z0-9_]+)(?P<end>-ud-|\.conllu)")
@@ -78,6 +79,17 @@ def declared_language(start: str) -> str:
     codes = [language_code(found[1] or found[2] or "") for found in declarations]
     commonest, count = Counter(codes).most_common(1)[0]
     return commonest if count >= AGREEMENT * len(codes) else ""
+
+
+def unknown_declaration(start: str) -> str:
+    """Return what the metadata first gives as the language, if that is none that UD has.
+
+    >>> [unknown_declaration(f"# language = {value}") for value in ("xx", "fi", "und")]
+    ['xx', '', '']
+    """
+    found = DECLARATION.search(start)
+    value = (found[1] or found[2] or "").strip() if found else ""
+    return "" if language_code(value) or value.lower() in NO_LANGUAGE else value
 
 
 def named_language(name: str) -> tuple[str, bool]:

@@ -16,15 +16,17 @@ from asc.constructions.table.clause_table import ClauseTable
 from asc.corpus.corpus import Corpus
 from asc.entries.entries import gather_entries
 from asc.entries.labels import Labeller
-from asc.errors import AscError
+from asc.errors import AscError, setting
 from asc.lexicon import reading
+from asc.lexicon.following import follow_decisions
 from asc.lexicon.language import in_own_language
 from asc.lexicon.named import Named, NamedEntry, named_entry
 from asc.lexicon.storage import has_content, lexicon, target
-from asc.lexicon.writing import Writer
-from asc.progress import counted, log
+from asc.lexicon.writing import Writer, provenance
+from asc.progress import counted, first_few, log
 
 CACHE_KB = 100_000
+LISTED = 5
 CHANGES = {
     "change": pl.String,
     "verb": pl.String,
@@ -49,10 +51,28 @@ def last_build(path: Path) -> dict[str, Any] | None:
 def build_lexicon(corpus: Corpus, path: Path, threshold: float, min_clauses: int, force: bool = False) -> pl.DataFrame:
     """Build or rebuild a lexicon, and return the constructions that are new, changed in their count, or gone."""
     with target(path, corpus.files, force) as file:
-        changes, found = _build(in_own_language(corpus, file), file, threshold, min_clauses)
+        corpus = in_own_language(corpus, file)
+        earlier = last_build(file)
+        changes, found = _build(corpus, file, threshold, min_clauses)
     numbers = ", ".join(f"{(changes['change'] == kind).sum():,} {kind}" for kind in ("new", "changed", "gone"))
     log.info("%s has %s found in this corpus: %s.", path, counted(found, "construction"), numbers)
+    if earlier and earlier["rules"] != provenance(corpus)["rules"]:
+        _report_stranded(changes, earlier["rules"])
     return changes
+
+
+def _report_stranded(changes: pl.DataFrame, earlier_rules: str) -> None:
+    stranded = changes.filter(change="gone", decision="accept")
+    if len(stranded):
+        log.warning(
+            "The last build had the rules '%s'. This one does not find %s: %s\nThey stay in the lexicon and its "
+            "exports, with their examples and their old counts. Review them beside the new ones, or build again "
+            "with %s to have the lexicon as it was.",
+            earlier_rules,
+            counted(len(stranded), "accepted construction"),
+            first_few((f"{verb} ({text})" for verb, text in stranded.select("verb", "construction").rows()), LISTED),
+            setting("rules", earlier_rules),
+        )
 
 
 def _build(corpus: Corpus, path: Path, threshold: float, min_clauses: int) -> tuple[pl.DataFrame, int]:
@@ -76,11 +96,14 @@ def _build(corpus: Corpus, path: Path, threshold: float, min_clauses: int) -> tu
         # One that was redefined while the corpus was being searched stays as its editor left it.
         for one in (one for one in named if one.named.identity() in current):
             writer.named(one)
+        moved = follow_decisions(database, before, corpus.rules)
         after = {row["id"]: row for row in database.execute(STATE)}
-    return _changes(before, after), len(after)
+    if moved:
+        log.info("Decisions have followed %s to a new headword or case.", counted(len(moved), "construction"))
+    return _changes(before, after, moved), len(after)
 
 
-def _changes(before: dict[str, sqlite3.Row], after: dict[str, sqlite3.Row]) -> pl.DataFrame:
+def _changes(before: dict[str, sqlite3.Row], after: dict[str, sqlite3.Row], moved: set[str]) -> pl.DataFrame:
     rows = []
     for key, row in (before | after).items():
         old = before[key]["count"] if key in before else None
@@ -92,7 +115,8 @@ def _changes(before: dict[str, sqlite3.Row], after: dict[str, sqlite3.Row]) -> p
         else:
             change = "changed"
         if old != new:
-            rows.append((change, row["verb"], row["construction"], old, new, row["decision"]))
+            decision = "" if key in moved else row["decision"]
+            rows.append((change, row["verb"], row["construction"], old, new, decision))
     return pl.DataFrame(rows, CHANGES, orient="row").sort("change", "verb", "construction")
 
 
