@@ -8,10 +8,10 @@ from rule_helpers import each, times
 import asc
 from asc.constructions.notation import Construction
 from asc.constructions.selection import as_known, verb_names
-from asc.corpus.words import respelt
+from asc.corpus.words import respelt, without_marks
 from asc.entries.labels import Labeller, WordOrder, construction_label
 from asc.entries.typed_labels import LabelReader
-from asc.errors import RulesError
+from asc.errors import AscError, RulesError
 from asc.rules import bundled_rules, load_rules
 
 # For each language a sentence, and its verb's pattern as a dictionary prints it. The treebank marks the arguments.
@@ -60,7 +60,7 @@ PATTERNS = {
     ),
     "sl": (
         "Ana/nsubj se/expl:pv/PRON ukvarja=ukvarjati/root z/case>glasbo glasbo/obl:arg/Case=Ins",
-        "ukvarjati se z kom/čim",
+        "ukvarjati se s kom/čim",
     ),
     "sr": ("Ana/nsubj misli=misliti/root na/case>more more/obl:arg/Case=Acc", "misliti na koga/šta"),
     "sv": ("hon/nsubj gifte=gifta/root sig/expl:pv/PRON med/case>Per Per/obl:arg/Case=Nom", "gifta sig med ngn/ngt"),
@@ -173,6 +173,12 @@ def test_a_dative_clitic_is_the_slot_that_its_preposition_makes():
         ("de", "nsubj V obj xcomp+inf", "jdn/etw Inf. V"),
         ("ja", "nsubj V ccomp+と", "（節）と V"),
         ("ro", "nsubj V xcomp+să+fin", "V să ..."),
+        ("nl", "csubj+wh V", "V wie/wat/hoe ..."),
+        ("ru", "csubj+wh+inf V", "V кто/где/как инф."),
+        ("lt", "nsubj V obl+ill", "V kan"),
+        ("ja", "nsubj V obl+に_とっ_て", "〜にとって V"),
+        ("zh", "nsubj V obj obl+為", "為 某人/某物 V 某人/某物"),
+        ("zh", "nsubj V obl+於", "V 於 某人/某物"),
     ],
 )
 def test_cases_and_clauses_have_labels_in_their_places(language, construction, label):
@@ -200,6 +206,34 @@ def test_the_preposition_v_in_a_pattern_is_not_the_verb_of_the_notation():
     corpus = write("a.conllu", times(3, "Eva/nsubj věří=věřit/root v/case>to to/obl:arg/Case=Acc"))
     patterns = write("patterns.csv", "verb,pattern\nvěřit,v koho/co\nvěřit,nsubj V obl+acc+v\n")
     assert list(asc.attest(corpus, patterns, rules="cs", min_clauses=1)["count"]) == [3, 3]
+
+
+def test_a_clitic_in_the_lemma_is_not_doubled():
+    assert found(times(3, "Иван/nsubj се/expl:pv/PRON надява=надявам-се/root"), "bg") == [("надявам се", "nsubj V")]
+
+
+def test_a_korean_adverb_is_one_word():
+    assert pl.select(without_marks(pl.lit("순수+히"), load_rules("ko"))).item() == "순수히"
+
+
+@pytest.mark.parametrize(("singular", "label"), [(1, "être basé"), (0, "baser (passif)")])
+def test_a_passive_is_cited_in_the_masculine_singular_or_else_by_its_headword(singular, label):
+    clause = "x/nsubj:pass est=être/aux:pass {}=baser/root/{}|VerbForm=Part|Voice=Pass"
+    text = times(5, clause.format("basées", "Gender=Fem|Number=Plur"))
+    corpus = write("a.conllu", text + times(singular, clause.format("basé", "Gender=Masc|Number=Sing")))
+    assert label in set(asc.profile(corpus, "baser", rules="fr")["text"])
+    row = asc.attest(corpus, write("p.csv", f"pattern\n{label}"), rules="fr").iloc[0]
+    assert (row["verb"], row["passive"]) == ("baser", 5 + singular)
+
+
+def test_an_absent_verb_that_is_a_form_of_another_gets_a_hint():
+    with pytest.raises(AscError, match="a form of '成る'"):
+        asc.extract(write("a.conllu", times(3, "彼/nsubj なる=成る/root")), rules="ja", verbs=["なる"])
+
+
+def test_a_verb_is_found_without_its_vowel_signs():
+    table = asc.extract(write("a.conllu", times(3, "بحث=بَحَث/root هو/nsubj")), rules="ar", verbs=["بحث"])
+    assert list(table["verb"]) == ["بَحَث"]
 
 
 def test_a_family_can_be_extended_and_printed_but_is_not_offered(cli):

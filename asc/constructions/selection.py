@@ -7,11 +7,11 @@ from contextlib import closing
 
 import polars as pl
 
-from asc.constructions.predicates import as_headword, predicate_rows
+from asc.constructions.predicates import LOWER, as_headword, predicate_rows
 from asc.corpus.column import VALUE
 from asc.corpus.corpus import Corpus
 from asc.corpus.formats.fitness import tag_advice
-from asc.corpus.words import Words, without_marks
+from asc.corpus.words import Words, respelt, without_marks
 from asc.errors import AscError, CorpusError, setting, suggestion
 from asc.files import clean
 from asc.progress import counted, log
@@ -36,6 +36,48 @@ def as_known(names: Iterable[str], known: Iterable[str]) -> list[str]:
     return [name if name in known else by_words.get(_words_of(name), name) for name in names]
 
 
+def as_in_corpus(names: Iterable[str], verbs: pl.DataFrame, rules: Rules) -> list[str]:
+    """Return names as a corpus spells them, given verb and clauses: "uideo" for "video", and "قَال" for "قال".
+
+    Of several verbs that are alike, the commonest is meant.
+    """
+    known = verbs.select(pl.col("verb").cast(pl.String), "clauses").sort("clauses", "verb")["verb"].to_list()
+    names = as_known(names, known)
+    if not rules.labels.alike:
+        return names
+    commonest = dict(zip(loosely(known, rules), known, strict=True))
+    pairs = zip(names, loosely(names, rules), strict=True)
+    exact = set(known)
+    return [name if name in exact else commonest.get(loose, name) for name, loose in pairs]
+
+
+def loosely(words: list[str], rules: Rules) -> list[str]:
+    """Return words without the differences that people do not keep to in typing."""
+    table = pl.DataFrame({"value": words}, {"value": pl.String})
+    return table.select(respelt(VALUE, rules.labels.alike)).to_series().to_list()
+
+
+def verbs_by_form(corpus: Corpus) -> dict[str, str]:
+    """Return the verb forms of a corpus's first shards, each with its commonest verb: 為る for する."""
+    tables = []
+    seen = 0
+    with closing(corpus.map(_forms, "Looking at the verbs' forms", check=False)) as shards:
+        for size, forms in shards:
+            tables.append(forms)
+            seen += size
+            if seen > ENOUGH_WORDS:
+                break
+    counts = pl.concat(tables).group_by("form", "verb").len().sort("len", "verb")
+    return dict(counts.select("form", "verb").rows())
+
+
+def _forms(words: Words) -> tuple[int, pl.DataFrame]:
+    rows = predicate_rows(words)
+    forms = words.at("form", rows).map(LOWER).texts()
+    verbs = words.at("lemma", rows).map(as_headword(LOWER, words.rules)).texts()
+    return len(words), pl.DataFrame({"form": forms, "verb": verbs})
+
+
 def _words_of(name: str) -> tuple[str, ...]:
     """Word lists also write "bát se" as "bát_se", "bát-se" or "bát (se)"."""
     return tuple(sorted(re.findall(r"[^\s_,()-]+", name)))
@@ -53,12 +95,11 @@ def choose_verbs(corpus: Corpus, counts: pl.DataFrame, asked: Iterable[str], min
             log.info("Left out %s with fewer than %d clauses (%s).", counted(rare, "verb"), min_clauses, limit)
         return chosen
     known = set(counts["verb"].cast(pl.String))
-    names = as_known(names, known)
+    names = as_in_corpus(names, counts, corpus.rules)
     absent = [name for name in names if name not in known]
-    notes = [
-        f"The verb '{name}' is absent, or only in forms that are left out.{suggestion(name, known)}"
-        for name in absent[:LISTED]
-    ]
+    # A long list is bound to have absent verbs, and is not worth another look at the corpus.
+    by_form = verbs_by_form(corpus) if absent and len(names) <= LISTED else {}
+    notes = [_absence(name, by_form.get(name), known) for name in absent[:LISTED]]
     if len(absent) > LISTED:
         notes.append(f"Also absent: {', '.join(absent[LISTED:])}.")
     if len(absent) == len(names):
@@ -66,6 +107,11 @@ def choose_verbs(corpus: Corpus, counts: pl.DataFrame, asked: Iterable[str], min
     if notes:
         log.warning("\n".join(notes))
     return counts["verb"].filter(counts["verb"].cast(pl.String).is_in(names))
+
+
+def _absence(name: str, lemma: str | None, known: set[str]) -> str:
+    hint = f" The corpus has it as a form of '{lemma}'." if lemma in known else suggestion(name, known)
+    return f"The verb '{name}' is absent, or only in forms that are left out.{hint}"
 
 
 def _no_verbs(corpus: Corpus) -> CorpusError:

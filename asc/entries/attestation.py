@@ -19,6 +19,7 @@ from asc.entries.patterns import Pattern, Reading, read_patterns
 from asc.entries.sampling import candidates, examples_of, sample_size
 from asc.entries.statuses import ATTESTED, UNCHECKED, UNREADABLE, Statuses, is_bare_expression
 from asc.entries.typed_labels import MEASURE, LabelReader
+from asc.entries.verb_slots import as_shown
 from asc.errors import suggestion
 from asc.progress import counted, first_few, log
 from asc.rules import Rules
@@ -179,10 +180,11 @@ def _row(pattern: Pattern, reading: Reading, evidence: _Evidence, statuses: Stat
     elif clauses and not shown and _is_never_counted(reading, table.rules):
         status = UNCHECKED
         note = "asc does not count finite adverbial clauses, which is how most of these are parsed. Try a search."
+    choices = [as_shown(choice, reading.verb, table) for choice in reading.construction.choices]
     return Row(
         verb=reading.verb,
         pattern=pattern.text,
-        slots=" ".join(map(str, [*reading.construction.choices, *reading.fixed])),
+        slots=" ".join(map(str, [*choices, *reading.fixed])),
         status=status,
         count=evidence.as_arguments,
         clauses=clauses,
@@ -219,7 +221,7 @@ def _slip(pattern: Pattern, reading: Reading, table: ClauseTable) -> str:
         problem = f"{pattern.where}'{fixed.word}' in '{pattern.text}' is no label, and no word that the verb takes."
         if is_auxiliary:
             return f"{problem} Nor does the corpus have it as a passive."
-        if hint := suggestion(fixed.word, LabelReader(table.rules).words()):
+        if hint := suggestion(fixed.word, LabelReader(table.rules).words() - {fixed.word}):
             return f"{problem}{hint}"
     return ""
 

@@ -59,6 +59,7 @@ class _ItemLabeller:
     def __init__(self, table: ClauseTable, variants: pl.DataFrame) -> None:
         self.label = cache(Labeller(table.rules))
         self.passive = table.rules.labels.passive
+        self.plain_passive = table.rules.labels.plain_passive
         self.order = WordOrder.of(table.rules)
         self.participles = dict(table.lexemes.participles.rows())
         commonest = variants.filter(pl.int_range(pl.len()).over("item", "slot") < VARIANTS)
@@ -83,8 +84,13 @@ class _ItemLabeller:
         return construction_label(pattern, plain if fixed else item["verb"], label, fixed, self.order)
 
     def _passive_verb(self, verb: str) -> str:
-        """Return "be made up" for "make up". The first of its words that has been seen as a passive is the verb."""
+        """Return "be made up" for "make up". The first of its words that has been seen as a passive is the verb.
+
+        Where the corpus has only "basées" and not the "basé" that a dictionary cites, the headword gets a mark.
+        """
         words = verb.split()
+        if "{participle}" in self.passive and not self.participles.keys() & words:
+            return self.plain_passive.replace("{verb}", verb)
         at = next((at for at, word in enumerate(words) if word in self.participles), 0)
         words[at] = self.participles.get(words[at], words[at])
         return self.passive.replace("{verb}", verb).replace("{participle}", " ".join(words))

@@ -10,6 +10,7 @@ from asc.rules import Rules
 Label = Callable[[Choice], str]
 # A case has one label, whichever of these its noun is.
 NOMINAL = ("nsubj", "obj", "iobj", "obl", "xcomp")
+CLAUSE_KINDS = ("wh", "quote")
 
 
 class Labeller:
@@ -34,9 +35,15 @@ class Labeller:
         if slot.verb_form == "fin" and COMPLEMENT_CLAUSE in self.known:
             # To a reader, a finite clause is the same thing whether or not its subject is controlled.
             return self(Choice.of(Slot("ccomp", adposition=slot.adposition)))
-        adposition = slot.adposition.replace("_", " ")
+        # A script that has no space before a particle has none inside it: 〜にとって.
+        adposition = slot.adposition.replace("_", " " if " " in self.with_adposition else "")
         bare = self.known.get(Choice.of(replace(slot, adposition="")))
         is_clause = slot.relation in ("ccomp", "csubj")
+        if is_clause and slot.adposition in CLAUSE_KINDS:
+            # These are asc's own names, and no words of the language.
+            kind = self.known.get(Choice.of(Slot("ccomp", adposition=slot.adposition)))
+            if kind:
+                return f"{kind.removesuffix(' ...')} {bare}" if slot.verb_form and bare else kind
         if is_clause and adposition and not slot.verb_form:
             return f"{adposition} ..."
         if bare and adposition and is_clause:
@@ -57,12 +64,20 @@ class WordOrder(NamedTuple):
     clause_last: bool = False
     verb_last: bool = False
     reflexive: str = ""
+    obliques_first: bool = False
+    after_verb: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, rules: Rules) -> "WordOrder":
         part = rules.verbs.parts.get("reflexive")
         reflexive = part.name.partition("{verb}")[0] if part else ""
-        return cls(rules.labels.clause_last, rules.labels.verb_last, reflexive)
+        labels = rules.labels
+        return cls(labels.clause_last, labels.verb_last, reflexive, labels.obliques_first, tuple(labels.after_verb))
+
+    def precedes_verb(self, choice: Choice) -> bool:
+        """Chinese has "對 某人 說", but "畢業 於 某物"."""
+        markers = [choice.name] if choice.name else [one.adposition for one in choice.variants if one.relation == "obl"]
+        return self.obliques_first and any(marker and marker not in self.after_verb for marker in markers)
 
 
 VERB_FIRST = WordOrder()
@@ -98,6 +113,8 @@ def construction_label(
         pronoun = order.reflexive if verb.startswith(order.reflexive) else ""
         rest = [pronoun.strip(), *map(shown, phrases), verb.removeprefix(pronoun), fixed, *map(shown, clauses)]
     else:
+        before += filter(order.precedes_verb, after)
+        after = [choice for choice in after if not order.precedes_verb(choice)]
         objects = [choice for choice in after[:1] if _is_object(choice)]
         rest = [verb, *map(shown, objects), fixed, *map(shown, after[len(objects) :])]
     return " ".join(filter(None, [*map(shown, before), *rest]))

@@ -3,17 +3,23 @@
 A pattern may have several readings. "Put sth on sth" could be the verb "put on", and the corpus must tell.
 """
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+import polars as pl
+
 from asc.constructions.inventory import number_of
 from asc.constructions.notation import POOLS, VERB, Choice, Construction, Slot
-from asc.constructions.selection import verb_names
 from asc.constructions.table.clause_table import ClauseTable
+from asc.corpus.words import respelt
 from asc.entries.typed_labels import MEASURE, FixedWord, LabelReader
+from asc.entries.typed_verbs import VerbSpeller
 from asc.entries.typed_words import BRACKETED, HEADWORD, code_label, is_slot, split_pattern
+from asc.entries.verb_slots import with_object
 from asc.errors import TableError
 from asc.tables import TableSource, read_table, table_name
 from asc.tables.reading import NoHeader, read_only_column
@@ -78,15 +84,19 @@ def read_patterns(source: TableSource, corpus: ClauseTable, verbs: Collection[st
         raise TableError(f"{table_name(source)} has a header but no patterns. For a bare verb, write V.")
     reader = _PatternReader(corpus, verbs)
     patterns = {}
-    for row in table.iter_rows(named=True):
+    text = pl.col("pattern")
+    if rewritings := corpus.rules.labels.rewritings:
+        text = respelt(text.str.to_lowercase(), rewritings)
+    for row in table.with_columns(rewritten=text).iter_rows(named=True):
         typed = (row.get("verb", ""), row["pattern"])
         if typed not in patterns:
-            patterns[typed] = reader.read(*typed, where=f"row {row['row']}: ")
+            patterns[typed] = reader.read(*typed, row["rewritten"], where=f"row {row['row']}: ")
     return list(patterns.values())
 
 
 class _PatternReader:
     def __init__(self, table: ClauseTable, verbs: Collection[str]) -> None:
+        self.table = table
         self.rules = table.rules
         self.verbs = verbs
         self.labels = LabelReader(table.rules, table.inventory.slots.values())
@@ -99,17 +109,52 @@ class _PatternReader:
         for verb in sorted(verbs):
             for word in verb.split():
                 self.by_word[word].append(verb)
+        self.speller = VerbSpeller(table, verbs, self.labels.words() | self.labels.adpositions)
+        self.has_particles = any(" " in verb and verb.split()[-1] in self.labels.adpositions for verb in verbs)
+        self.passives = [form.lower() for form in (self.rules.labels.passive, self.rules.labels.plain_passive) if form]
 
-    def read(self, named: str, typed: str, where: str) -> Pattern:
-        named = verb_names([named], self.rules)[0]
+    def read(self, named: str, typed: str, rewritten: str, where: str) -> Pattern:
+        named = named and self.speller.known(named)
         if not typed and not named:
             return Pattern("", "", (), f"{where}there is neither a verb nor a pattern.")
         try:
-            asides = self._split_off_asides(typed, named, where)
-            readings = self._readings(named.split(), split_pattern(asides.rest, self.rules), asides.implied, where)
+            asides = self._split_off_asides(rewritten, named, where)
+            words = self.speller.with_known_labels(split_pattern(asides.rest, self.rules))
+            readings = self._readings_in_any_spelling(named.split(), words, asides.implied, where)
         except TableError as fault:
             return Pattern(named, typed or named, (), str(fault), where)
+        readings = [self._with_bare_adpositions(reading) for reading in readings]
         return Pattern(readings[0].verb, typed or readings[0].verb, tuple(readings), "", where, asides.remarks)
+
+    def _readings_in_any_spelling(self, named: list[str], words: list[str], implied: str, where: str) -> list[Reading]:
+        """Read the words as they are. If that leaves a word unknown, it may be the verb in another spelling."""
+        readings = self._readings(named, words, implied, where)
+        verb = readings[0].verb
+        is_known = verb in self.verbs
+        if is_known and not readings[0].fixed:
+            return readings
+        # Beside a verb that is known, one word alone is likelier a noun than another verb.
+        other = self.speller.with_headword(words, shortest=2 if is_known and not named else 1)
+        if not other and not is_known:
+            other = self.speller.with_lemma(words or named, verb)
+            named = []
+        with suppress(TableError):
+            others = self._readings(named, other, implied, where) if other else []
+            if others and others[0].verb in self.verbs:
+                return others
+        return readings
+
+    def _with_bare_adpositions(self, reading: Reading) -> Reading:
+        """The "con" of "contar con" stands for its oblique, unless the language has verbs like "give up"."""
+        bare = [fixed for fixed in reading.fixed if not fixed.adposition and fixed.word in self.labels.adpositions]
+        if self.has_particles or not bare:
+            return reading
+        slots = [slot for slot in self.table.inventory.slots.values() if slot.relation in ("obl", "iobj")]
+        obliques = [
+            Choice.of(*sorted((slot for slot in slots if slot.adposition == one.word), key=str)) for one in bare
+        ]
+        construction = Construction((*reading.construction.choices, *obliques))
+        return replace(reading, construction=construction, fixed=tuple(one for one in reading.fixed if one not in bare))
 
     def _split_off_asides(self, typed: str, named: str, where: str) -> _Asides:
         """Take the code and the remark out of "[T] think sth of sb (formal)"."""
@@ -117,6 +162,8 @@ class _PatternReader:
         implied = ""
         remarks = []
         for found in BRACKETED.finditer(typed):
+            if any(found[0].lower() in passive for passive in self.passives):
+                continue
             code, plus, following = found[1].partition("+")
             label = code_label(code, self.rules)
             # In "want [+ to infinitive]" and "put [T + adv]", square brackets make nothing optional.
@@ -188,13 +235,13 @@ class _PatternReader:
 
     def _as_active(self, words: list[str]) -> list[str] | None:
         """Return "base on sth" for "be based on sth", and None for what is no passive."""
-        form = self.rules.labels.passive
         text = f" {' '.join(words)} "
-        for word in words:
-            lemma = self.participles.get(word) if "{participle}" in form else word
-            passive = f" {form.replace('{participle}', word).replace('{verb}', word)} "
-            if form and lemma and passive in text:
-                return text.replace(passive, f" {lemma} ", 1).split()
+        for form in self.passives:
+            before, field, after = re.split(r"(\{\w+\})", form, maxsplit=1) if "{" in form else (form, "", "")
+            for found in re.finditer(rf" {re.escape(before)}(\S+){re.escape(after)}(?= )", text):
+                lemma = self.participles.get(found[1]) if field == "{participle}" else found[1]
+                if lemma:
+                    return text.replace(found[0], f" {lemma}", 1).split()
         return None
 
     def _headwords(self, words: list[str], where: str) -> list[str]:
@@ -205,6 +252,9 @@ class _PatternReader:
         verbs = [word for word in unmarked if word in self.verbs]
         if verbs and verbs[0] == unmarked[0] and verbs[0] not in others and not self.rules.labels.free_order:
             return [verbs[0], *filter(self._is_verb, others[:1])]
+        # The करना of "मदद करना" is a label too.
+        if self.rules.labels.verb_last and verbs[-1:] == unmarked[-1:] and not any(map(self._is_verb, others[-1:])):
+            return verbs[-1:]
         if others:
             return [self._likeliest_verb(others, has_labels=len(others) < len(words))]
         if verbs:
@@ -216,6 +266,8 @@ class _PatternReader:
         ends = [words[0], words[-1]]
         if self.rules.verbs.expression_name.endswith("{verb}"):
             ends.reverse()
+        if self.rules.labels.obliques_first:  # Chinese prepositions are verbs too.
+            ends.sort(key=lambda word: word in self.labels.adpositions)
         # With labels beside it, a verb that the corpus lacks comes first: "aasima kelle kallal".
         return next(filter(self._is_verb, ends), words[0] if has_labels else ends[0])
 
@@ -240,7 +292,8 @@ class _PatternReader:
         if not self._is_notation([*before, *after]):
             ways = [False, True] if verb in self.with_measures else [False]
             labelled = [self.labels.read(" ".join(after), where, " ".join(before), way) for way in ways]
-            return [Reading(verb, **one._asdict()) for one in labelled]
+            readings = [Reading(verb, **one._asdict()) for one in labelled]
+            return [replace(one, construction=with_object(one.construction, verb, self.table)) for one in readings]
         construction = Construction.parse(" ".join([*before, *after]), where)
         construction.check_relations(self.rules.slots, where)
         return [Reading(verb, construction)]

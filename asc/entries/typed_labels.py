@@ -20,7 +20,9 @@ Phrase = tuple[str, ...]
 
 LISTED = 12
 ONE_A_ROW = "Give each alternative a row of its own."
-ORDINARY_WORD = re.compile(r"[^\W\d]+(['’/-][^\W\d]+)*")
+# Vowel signs are no letters to `\w`.
+LETTERS = r"(?:[^\W\d]|(?!\w)[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963])+"
+ORDINARY_WORD = re.compile(rf"{LETTERS}(['’/-]{LETTERS})*")
 # Without case or adposition, an oblique is a time or a measure, and seldom governed.
 MEASURE = Slot("obl")
 # The "it" of "it takes time to learn".
@@ -109,7 +111,8 @@ class LabelReader:
         self.rules = rules
         self.postpositions = rules.labels.adposition.startswith("{label}")
         self.adpositions = {slot.adposition for slot in slots if slot.relation == "obl"}
-        whole = [Choice.of(slot) for slot in slots if _is_read_whole(slot)]
+        is_joined = " " not in rules.labels.adposition
+        whole = [Choice.of(slot) for slot in slots if _is_read_whole(slot) or (is_joined and slot.adposition)]
         others = [Choice.of(slot) for slot in slots if slot.adposition and slot.relation in MARKED]
         choices = [*Labeller(rules).known, *whole]
         subjects = [choice for choice in choices if choice.is_subject]
@@ -181,7 +184,7 @@ class LabelReader:
     def _check_words(self, words: list[str], where: str) -> None:
         for word in words:
             if not ORDINARY_WORD.fullmatch(word) and word not in self.adpositions:
-                raise TableError(f"{where}'{word}' is no label, and no word.{suggestion(word, self.words())}")
+                raise TableError(f"{where}'{word}' is no label, and no word.{suggestion(word, self.words() - {word})}")
             if "/" in word and any((half,) in self.complements.meanings for half in word.split("/")):
                 raise TableError(f"{where}'{word}' is half a label. {ONE_A_ROW}")
 

@@ -61,11 +61,12 @@ def code_label(bracketed: str, rules: Rules) -> str | None:
 
 
 def _respelt(text: str, rules: Rules) -> str:
-    for typed, own in rules.labels.spellings.items():
-        text = re.sub(rf"(?<![\w.+-]){re.escape(typed)}(?![\w.'-])", own, text)
+    cases = {f"+ {case}": label for case, label in rules.labels.cases.items()}
+    for typed, own in (rules.labels.spellings | cases).items():
+        text = re.sub(rf"(?<![\w.+-]){re.escape(typed)}\.?(?![\w.'-])", own, text)
         # "How/what/where" is one label, once each has been respelt.
         text = re.sub(rf"(?<![^ (\[/])({re.escape(own)})(/\1)+(?![^ )\]/])", r"\1", text)
-    for label in rules.labels.slots.values():
+    for label in (*rules.labels.slots.values(), *rules.labels.cases.values()):
         if "(" in label:
             text = text.replace(label.lower(), _with_own_brackets(label.lower()))
         # "Kellest ~ millest" and "kellest-millest" are one label, "kellest/millest".

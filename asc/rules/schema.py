@@ -127,8 +127,14 @@ class Labels(Section):
     classes: dict[str, str] = {}
     headword: Spellings = {}
     passive: str = ""
+    participle: Conditions = ()
+    plain_passive: str = "{verb} (passive)"
     clause_last: bool = False
     verb_last: bool = False
+    obliques_first: bool = False
+    after_verb: Values = ()
+    rewritings: Spellings = {}
+    alike: Spellings = {}
     ignored: Values = ()
     spellings: dict[str, str] = {}
     before_verb: Values = ()
@@ -137,7 +143,7 @@ class Labels(Section):
     of_persons: Values = ()
     persons: Values = ()
     codes: dict[str, str] = {}
-    adposition: Annotated[str, Field(pattern=r"^\{adposition\} \{label\}$|^\{label\} \{adposition\}$")] = (
+    adposition: Annotated[str, Field(pattern=r"^\{adposition\} \{label\}$|^\{label\} ?\{adposition\}$")] = (
         "{adposition} {label}"
     )
 

@@ -24,7 +24,7 @@ from asc.constructions.arguments.uses import UseCounts
 from asc.constructions.frames import Frames
 from asc.constructions.inventory import Inventory
 from asc.constructions.refined.lexemes import Lexemes, find_lexemes
-from asc.constructions.selection import as_known, verb_names
+from asc.constructions.selection import as_in_corpus, verb_names
 from asc.constructions.table.judging import Judge, Verdicts
 from asc.constructions.table.reading import Grounds, Reader, Reading
 from asc.constructions.table.shapes import ShapeCounts, Shapes
@@ -79,7 +79,8 @@ class ClauseTable:
 
     def verbs_named(self, typed: Iterable[str]) -> list[str]:
         """Return verbs and expressions as the table has them, in whichever letter case and order they were typed."""
-        return as_known(verb_names(typed, self.rules), self.lexemes.counts["verb"].unique())
+        verbs = self.lexemes.counts.group_by("verb").agg(pl.col("clauses").sum())
+        return as_in_corpus(verb_names(typed, self.rules), verbs, self.rules)
 
     def shard(self, number: int, only: pl.Expr | None = None) -> ShardClauses:
         """Return one shard's clauses, or those that meet a condition."""

@@ -151,6 +151,8 @@ class Reader:
         sentence = words.sentence[rows]
         length = words.sizes[sentence]
         last_word = rows - words.id[rows] + length
+        cited = words.rules.labels.participle
+        is_cited = self.recast & words.meets(cited, rows) if cited else self.recast
         columns = {
             "sentence": sentence.astype(np.int32),
             "id": words.id[rows].astype(np.int16),
@@ -160,7 +162,7 @@ class Reader:
             "passive": self.passive,
             "recast": self.recast,
             "counted": self.complete | self.recast,
-            "participle": _sparse(self.recast, texts.add(words.as_written("form", rows.compress(self.recast)))),
+            "participle": _sparse(is_cited, texts.add(words.as_written("form", rows.compress(is_cited)))),
             "subject": self.subject,
             "negated": words.meets(words.rules.cases.negated, rows),
             "gap": object_gaps(words, self.clauses),

@@ -165,7 +165,7 @@ class Shapes:
 
     def _participles(self) -> pl.DataFrame:
         forms = self._text(self.reading.clauses["participle"].filter(self.judge.recast))
-        return _tally(self.clauses.filter(self.judge.recast).select("lemma", form=forms))
+        return _tally(self.clauses.filter(self.judge.recast).select("lemma", form=forms).drop_nulls())
 
     def _text(self, rows: pl.Series) -> pl.Series:
         return self.reading.texts["text"].gather(rows).str.normalize("NFC").str.to_lowercase()
