@@ -45,7 +45,8 @@ def _takes_as_object(verb: str, choice: Choice, table: ClauseTable) -> bool:
     for slot, clauses in _slots_of(verb, table).items():
         if slot.relation in ("obj", "iobj") and any(covers(one, slot, table.rules.matching) for one in choice.variants):
             objects += clauses
-    return objects > 0 and objects >= TRANSITIVE * table.lexemes.counts.filter(verb=verb)["clauses"].sum()
+    total = int(table.lexemes.counts.filter(verb=verb)["clauses"].sum())
+    return objects > 0 and objects >= TRANSITIVE * total
 
 
 def _slots_of(verb: str, table: ClauseTable) -> dict[Slot, int]:
