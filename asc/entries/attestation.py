@@ -19,7 +19,7 @@ from asc.entries.patterns import Pattern, Reading, read_patterns
 from asc.entries.sampling import candidates, examples_of, sample_size
 from asc.entries.statuses import ATTESTED, UNCHECKED, UNREADABLE, Statuses, is_bare_expression
 from asc.entries.typed_labels import MEASURE, LabelReader
-from asc.entries.verb_slots import as_shown
+from asc.entries.verb_slots import VerbSlots
 from asc.errors import suggestion
 from asc.progress import counted, first_few, log
 from asc.rules import Rules
@@ -68,16 +68,17 @@ def attest(corpus: Corpus, source: TableSource, threshold: float, min_clauses: i
     evidence = _look_for(table, [*readings, *found])
 
     statuses = Statuses(table.rules.choosing, threshold, clauses)
+    slots = VerbSlots(table)
     rows = []
     understood = []
     for pattern in patterns:
         if pattern.readings:
             understood.append(_best_reading(pattern, evidence, statuses))
-            rows.append(_row(pattern, understood[-1], evidence[understood[-1]], statuses, table))
+            rows.append(_row(pattern, understood[-1], evidence[understood[-1]], statuses, slots))
         else:
             rows.append(Row(pattern.verb, pattern.text, note=pattern.problem))
     for reading in _lacking(found, understood, evidence, table):
-        row = _row(Pattern(reading.verb, str(reading.construction), ()), reading, evidence[reading], statuses, table)
+        row = _row(Pattern(reading.verb, str(reading.construction), ()), reading, evidence[reading], statuses, slots)
         # It is counted as `asc extract` counts it, without the clauses of longer constructions.
         count = found[reading]
         rows.append(row._replace(status="not in the dictionary", count=count, share=round(count / row.clauses, 4)))
@@ -169,7 +170,8 @@ def _look_for(table: ClauseTable, readings: list[Reading]) -> dict[Reading, _Evi
     return {reading: _Evidence(shown[item], quoted.get(item, "")) for item, reading in enumerate(readings)}
 
 
-def _row(pattern: Pattern, reading: Reading, evidence: _Evidence, statuses: Statuses, table: ClauseTable) -> Row:
+def _row(pattern: Pattern, reading: Reading, evidence: _Evidence, statuses: Statuses, slots: VerbSlots) -> Row:
+    table = slots.table
     shown = evidence.shown
     clauses = statuses.clauses.get(reading.verb, 0)
     status = statuses.of(reading, shown)
@@ -180,7 +182,7 @@ def _row(pattern: Pattern, reading: Reading, evidence: _Evidence, statuses: Stat
     elif clauses and not shown and _is_never_counted(reading, table.rules):
         status = UNCHECKED
         note = "asc does not count finite adverbial clauses, which is how most of these are parsed. Try a search."
-    choices = [as_shown(choice, reading.verb, table) for choice in reading.construction.choices]
+    choices = [slots.as_shown(choice, reading.verb) for choice in reading.construction.choices]
     return Row(
         verb=reading.verb,
         pattern=pattern.text,

@@ -19,7 +19,7 @@ from asc.corpus.words import respelt
 from asc.entries.typed_labels import MEASURE, FixedWord, LabelReader
 from asc.entries.typed_verbs import VerbSpeller
 from asc.entries.typed_words import BRACKETED, HEADWORD, code_label, is_slot, split_pattern
-from asc.entries.verb_slots import with_object
+from asc.entries.verb_slots import VerbSlots
 from asc.errors import TableError
 from asc.tables import TableSource, read_table, table_name
 from asc.tables.reading import NoHeader, read_only_column
@@ -109,6 +109,7 @@ class _PatternReader:
         for verb in sorted(verbs):
             for word in verb.split():
                 self.by_word[word].append(verb)
+        self.slots = VerbSlots(table)
         self.speller = VerbSpeller(table, verbs, self.labels.words() | self.labels.adpositions)
         self.has_particles = any(" " in verb and verb.split()[-1] in self.labels.adpositions for verb in verbs)
         self.passives = [form.lower() for form in (self.rules.labels.passive, self.rules.labels.plain_passive) if form]
@@ -293,7 +294,7 @@ class _PatternReader:
             ways = [False, True] if verb in self.with_measures else [False]
             labelled = [self.labels.read(" ".join(after), where, " ".join(before), way) for way in ways]
             readings = [Reading(verb, **one._asdict()) for one in labelled]
-            return [replace(one, construction=with_object(one.construction, verb, self.table)) for one in readings]
+            return [replace(one, construction=self.slots.with_object(one.construction, verb)) for one in readings]
         construction = Construction.parse(" ".join([*before, *after]), where)
         construction.check_relations(self.rules.slots, where)
         return [Reading(verb, construction)]

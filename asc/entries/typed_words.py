@@ -63,6 +63,8 @@ def code_label(bracketed: str, rules: Rules) -> str | None:
 def _respelt(text: str, rules: Rules) -> str:
     cases = {f"+ {case}": label for case, label in rules.labels.cases.items()}
     for typed, own in (rules.labels.spellings | cases).items():
+        if typed not in text and f"{own}/{own}" not in text:
+            continue
         text = re.sub(rf"(?<![\w.+-]){re.escape(typed)}\.?(?![\w.'-])", own, text)
         # "How/what/where" is one label, once each has been respelt.
         text = re.sub(rf"(?<![^ (\[/])({re.escape(own)})(/\1)+(?![^ )\]/])", r"\1", text)
