@@ -91,12 +91,13 @@ def _short_name(slot: Slot) -> str:
 def _shown(table: ClauseTable, found: pl.DataFrame, variants: pl.DataFrame) -> dict[int, Construction]:
     """A pool is written as its commonest form, and those others that have a fair share of it."""
     inventory = table.inventory
+    limits = table.rules.pooling
     forms = {member: inventory.pooled(inventory.slots[member]) for member in variants["member"].unique()}
     numbered = {member: form.number for member, form in forms.items()}
     counts = variants.with_columns(form=pl.col("member").replace_strict(numbered, return_dtype=pl.UInt64))
     counts = counts.group_by("clique", "slot", "form", maintain_order=True).agg(count=CLAUSES.sum())
     is_first = pl.struct("clique", "slot").is_first_distinct()
-    is_common = (COUNT > 1) & (COUNT >= table.rules.pooling.shown_share * COUNT.sum().over("clique", "slot"))
+    is_common = (COUNT >= limits.shown_at_least) & (COUNT >= limits.shown_share * COUNT.sum().over("clique", "slot"))
     common = counts.sort(-COUNT, maintain_order=True).filter(is_first | is_common)
     slots: defaultdict[tuple[int, int], list[Slot]] = defaultdict(list)
     for clique, pool, form in common.select("clique", "slot", "form").rows():

@@ -6,9 +6,11 @@ as `asc extract` asks of a rare construction.
 
 from collections import Counter
 from dataclasses import dataclass
-from math import sqrt
+
+import polars as pl
 
 from asc.constructions.notation import SUBJECT
+from asc.constructions.refined.choosing import is_attested
 from asc.entries.attesting import Shown
 from asc.entries.patterns import Reading
 from asc.rules.method import Choosing
@@ -55,11 +57,8 @@ class Statuses:
 
     def _is_enough(self, count: int, clauses: int) -> bool:
         """One "depends of" in 15 clauses is not enough. One clause of a verb that has three is."""
-        limits = self.limits
-        share = min(limits.lesser_share, self.threshold)
-        has_share = count >= max(limits.lesser_at_least, share * clauses)
-        has_many = count > limits.lesser_at_least and count >= limits.lesser_root * sqrt(clauses)
-        return has_share or has_many or clauses <= limits.few_clauses
+        is_enough = is_attested(pl.lit(count), pl.lit(clauses), self.limits, self.threshold)
+        return clauses <= self.limits.few_clauses or bool(pl.select(is_enough).item())
 
 
 def is_bare_expression(reading: Reading) -> bool:

@@ -43,6 +43,7 @@ class Pooling(Section):
     clauses_at_least: Count
     commonest_at_most: Share
     together: Share
+    shown_at_least: Count
     shown_share: Share
     person: Conditions
     persons_at_least: Count

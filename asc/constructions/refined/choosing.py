@@ -131,11 +131,7 @@ class Chooser:
         return is_firm | (pl.col("judged") == 0)
 
     def _is_attested(self, count: pl.Expr = COUNT, clauses: pl.Expr = CLAUSES) -> pl.Expr:
-        """Seven clauses of "think about" are not lost because "think" has 350."""
-        limits = self.limits
-        has_share = (count >= limits.lesser_at_least) & (count >= min(limits.lesser_share, self.threshold) * clauses)
-        has_many = (count > limits.lesser_at_least) & (count >= limits.lesser_root * clauses.sqrt())
-        return has_share | has_many
+        return is_attested(count, clauses, self.limits, self.threshold)
 
     def _is_frequent(self, count: pl.Expr = COUNT) -> pl.Expr:
         """The share reaches the threshold, and not by chance: at 5%, 2 clauses of 20 do, and 2 of 30 do not."""
@@ -182,6 +178,14 @@ class Chooser:
         often_alone = alone >= pl.max_horizontal(share * COUNT, self.threshold * CLAUSES, 2)
         is_longest = pl.col("judged_in_longer").is_null()
         return candidates.join(longer, on="clique", how="left").filter(is_longest | often_alone)
+
+
+def is_attested(count: pl.Expr, clauses: pl.Expr, limits: Choosing, threshold: float) -> pl.Expr:
+    """Seven clauses of "think about" are not lost because "think" has 350."""
+    share = min(limits.lesser_share, threshold)
+    has_share = (count >= limits.lesser_at_least) & (count >= share * clauses)
+    has_many = (count > limits.lesser_at_least) & (count >= limits.lesser_root * clauses.sqrt())
+    return has_share | has_many
 
 
 def is_judged(choice: Choice, rules: Rules) -> bool:
