@@ -92,6 +92,11 @@ def test_the_partitive_is_shown_though_half_of_all_objects_have_it():
     assert loves(2) == {"nsubj rakastaa obj": 2}
 
 
+def test_a_case_that_nearly_all_objects_have_is_not_shown():
+    others = times(80, "o/nsubj v*/root x/obj/Case=Dat") + times(20, "o/nsubj w*/root x/obj/Case=Acc")
+    assert constructions(others + times(60, "o/nsubj u/root x*/obj/Case=Dat"), "u") == {"nsubj u obj": 60}
+
+
 def test_a_case_that_negation_takes_away_is_not_the_verbs():
     text = times(8, "hän/nsubj tappoi/root karhun*/obj/Case=Gen")
     assert constructions(FINNISH + text, "tappoi") == {"nsubj tappoi obj": 8}
@@ -287,6 +292,15 @@ def test_a_noun_of_time_and_its_adposition_are_found_without_a_list():
     assert feature("found_time", THINGS + years + others) == {"obl+during": 1, "obl+with": 0, "obl+for": 0.5}
 
 
+def test_having_a_number_is_one_sign_of_a_time():
+    def is_time(number):
+        miles = times(12, f"they/nsubj go*/root for/case>mile {number} mile/obl")
+        return feature("found_time", THINGS + miles, more="adverbials.time_noun = 1.7")["obl+for"]
+
+    assert is_time("two/nummod>mile/NUM") == 1
+    assert is_time("") == 0
+
+
 def test_a_noun_that_is_found_to_be_a_time_makes_no_expression():
     years = times(12, "at/case>night two/nummod>night/NUM night/obl they/nsubj see*/root")
     text = OTHERS * 9 + THINGS + years + times(30, "at/case>night night/obl they/nsubj sleep/root")
@@ -339,7 +353,13 @@ def test_an_intransitive_verbs_usual_place_is_an_argument():
     assert constructions(OTHERS + objects, "sööb", general=True) == {"nsubj sööb obj": 12}
 
 
-def test_so_is_a_place_that_a_verb_needs_in_some_form():
+def test_but_not_where_all_verbs_have_places_as_often():
+    others = times(120, "ta/nsubj v*/root koht*/obl/Case=Ine") + times(100, "ta/nsubj v*/root")
+    places = times(6, "ta/nsubj elab/root koht*/obl/Case=Ine") + times(6, "ta/nsubj elab/root")
+    assert constructions(others + places, "elab", general=True) == {"nsubj elab": 12}
+
+
+def test_a_place_that_a_verb_needs_in_some_form_is_an_argument():
     text = each(*(f"ta/nsubj paneb/root it/obj koht*/obl/Case={case}" for case in ("Ill", "Ine")), count=4)
     found = constructions(OTHERS + text, "paneb", more="judging.places_are_arguments = true")
     assert found == {"nsubj paneb obj obl+ill": 4, "nsubj paneb obj obl+ine": 4}
@@ -388,9 +408,10 @@ def test_an_agent_is_never_a_fixed_word():
 
 
 def test_a_slot_that_is_all_but_one_verbs_own_is_an_argument():
-    def belongs(others):
-        text = times(12, "ta/nsubj kuulub/root liik*/obl hulka/case>liik*") + times(12, "ta/nsubj kuulub/root")
+    def belongs(others, bare=12):
+        text = times(12, "ta/nsubj kuulub/root liik*/obl hulka/case>liik*") + times(bare, "ta/nsubj kuulub/root")
         return constructions(others + text, "kuulub")
 
+    assert belongs(OTHERS * 9, bare=138) == {"nsubj kuulub": 150}
     assert belongs(OTHERS * 2) == {"nsubj kuulub obl+hulka": 12, "nsubj kuulub": 12}
     assert belongs(OTHERS * 2 + times(12, "ta/nsubj v*/root liik*/obl hulka/case>liik*")) == {"nsubj kuulub": 24}
