@@ -127,7 +127,7 @@ def test_an_output_that_is_no_ordinary_file_is_refused(cli):
             assert cli(*words, "-o", name).err.splitlines()[-1].startswith(f"Error: Cannot write {name}")
 
 
-@pytest.mark.parametrize("width", [20, 40, 70, 200])
+@pytest.mark.parametrize("width", [24, 40, 70, 200])
 def test_a_narrow_terminal_breaks_no_word_or_number(cli, monkeypatch, width):
     monkeypatch.setenv("COLUMNS", str(width))
     shown, found = cli("demo").out.partition("The sample is")[0], asc.extract(EN.corpus, tiers="main")

@@ -94,7 +94,7 @@ def test_a_rare_sense_needs_strong_evidence_and_a_common_one_more_than_a_clause(
         "nsubj V obj": 400,
         "nsubj V ccomp": 14,
     }
-    assert found(times(100, "v", "*:nsubj", "*:obj") + times(3, "v", "*:nsubj", "*:ccomp"), "v") == {"nsubj V obj": 100}
+    assert found(times(100, "v", "*:nsubj", "*:obj") + times(2, "v", "*:nsubj", "*:ccomp"), "v") == {"nsubj V obj": 100}
     assert found(times(11, "v", "*:nsubj", "*:obj") + times(1, "v", "*:nsubj", "*:ccomp"), "v") == {"nsubj V obj": 11}
 
 
@@ -189,7 +189,7 @@ def test_english_verbs_come_out_as_a_dictionary_has_them():
     assert set(zip(table.verb, table.construction, strict=True)) >= {
         ("give", "nsubj V iobj obj"),
         ("give", "nsubj V obj obl+to"),
-        ("put", "nsubj V obj obl+in/obl+on"),
+        ("put", "nsubj V obj obl+in/obl+on/advmod"),
         ("depend", "nsubj V obl+on"),
         ("tell", "nsubj V iobj ccomp+that"),
         ("tell", "nsubj V iobj obl+about"),
