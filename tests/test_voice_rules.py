@@ -156,3 +156,11 @@ def test_a_construction_that_is_mostly_passive_is_labelled_so(passives, expected
     profile = asc.profile(corpus(text, extends="en"), "sell")
     (label,) = profile[profile.section == "construction"].text
     assert ("be sold" in label) == expected
+
+
+@pytest.mark.parametrize(("auxiliary", "passives"), [("has=have/aux", 0), ("was=be/aux:pass", 1)])
+def test_a_conjoined_participle_is_a_passive_only_if_the_first_is(auxiliary, passives):
+    participle = "VerbForm=Part|Tense=Past"
+    text = times(1, f"it/nsubj {auxiliary} seen/root/{participle} changed=change/conj/{participle}")
+    text += times(2, "we/nsubj change/root it/obj")
+    assert sum(row.passive for row in listed(text, "change").values()) == passives

@@ -28,6 +28,8 @@ from asc.entries.sampling import candidates, examples_of, sample_size
 # A dependent that narrowly failed as an argument makes an example look like another pattern's, and so does one that
 # narrowly passed. It counts as this part of a slot too many.
 IN_DOUBT = 0.5
+# An active clause under the label "be based on" counts as so many.
+OTHER_VOICE = 2
 FILLER_KEY = pl.struct("item", "slot", "filler").hash()
 
 
@@ -155,11 +157,11 @@ class _Finder:
         inside = inside.join(self.slots, on=["form", "slot"], how="semi")
         shown = inside.remove("stranded").filter(pl.struct("clause", "slot").hash().is_first_distinct())
         found = found.with_columns(shown=_rows_for(found, shown), arguments=_rows_for(found, arguments))
-        # An argument too many, or the other voice, makes as poor an example as an argument too few.
+        # An argument too many makes as poor an example as an argument too few.
         too_few = (pl.col("size") - pl.col("shown")).clip(0)
         too_many = pl.col("arguments") - pl.col("shown")
         other_voice = pl.col("recast") != pl.col("is_passive")
-        missing = too_few + too_many + other_voice + IN_DOUBT * ~(pl.col("clear") & pl.col("firm"))
+        missing = too_few + too_many + OTHER_VOICE * other_voice + IN_DOUBT * ~(pl.col("clear") & pl.col("firm"))
         return inside, found.select("clause", item="form", missing=missing)
 
     def fillers_shown(self, typical: pl.Series, shard: ShardClauses, chosen: pl.DataFrame) -> pl.DataFrame:

@@ -16,7 +16,7 @@ from asc.constructions.table.clause_table import ClauseTable
 from asc.corpus.corpus import Corpus
 from asc.entries.entries import gather_entries
 from asc.entries.labels import Labeller
-from asc.errors import AscError, setting
+from asc.errors import AscError
 from asc.lexicon import reading
 from asc.lexicon.following import follow_decisions
 from asc.lexicon.language import in_own_language
@@ -66,12 +66,10 @@ def _report_stranded(changes: pl.DataFrame, earlier_rules: str) -> None:
     if len(stranded):
         log.warning(
             "The last build had the rules '%s'. This one does not find %s: %s\nThey stay in the lexicon and its "
-            "exports, with their examples and their old counts. Review them beside the new ones, or build again "
-            "with %s to have the lexicon as it was.",
+            "exports with their examples and notes, but have no count. Review them beside the new ones.",
             earlier_rules,
             counted(len(stranded), "accepted construction"),
             first_few((f"{verb} ({text})" for verb, text in stranded.select("verb", "construction").rows()), LISTED),
-            setting("rules", earlier_rules),
         )
 
 
