@@ -34,7 +34,7 @@ def test_a_decision_a_note_and_an_example_follow_a_new_headword_and_come_back():
     assert verb != "encontrarse"
     decide(f"{verb},{construction},,accept,good", f"{verb},{construction},Se encontró allí.,accept,")
     before = work()
-    build(REFLEXIVE, "es")
+    assert build(REFLEXIVE, "es")[["change", "decision"]].to_numpy().tolist() == [["moved", ""], ["new", "accept"]]
     assert work() == [("encontrarse", *row[1:]) for row in before] and len(before) == 2
     build(REFLEXIVE, "universal")
     assert work() == before

@@ -49,7 +49,7 @@ def last_build(path: Path) -> dict[str, Any] | None:
 
 
 def build_lexicon(corpus: Corpus, path: Path, threshold: float, min_clauses: int, force: bool = False) -> pl.DataFrame:
-    """Build or rebuild a lexicon, and return the constructions that are new, changed in their count, or gone."""
+    """Build or rebuild a lexicon, and return the constructions that are new, changed in their count, gone or moved."""
     with target(path, corpus.files, force) as file:
         corpus = in_own_language(corpus, file)
         earlier = last_build(file)
@@ -108,6 +108,8 @@ def _changes(before: dict[str, sqlite3.Row], after: dict[str, sqlite3.Row], move
         new = after[key]["count"] if key in after else None
         if old is None:
             change = "new"
+        elif key in moved:
+            change = "moved"
         elif new is None:
             change = "gone"
         else:
