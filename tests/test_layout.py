@@ -1,6 +1,7 @@
 """Imports point one way, folders stay small, and the public interface is whole."""
 
 import ast
+import tomllib
 from collections import Counter
 from graphlib import CycleError, TopologicalSorter
 
@@ -83,3 +84,9 @@ def test_every_public_name_is_a_documented_function_or_class_in_the_manual():
     for name in asc.__all__:
         assert callable(getattr(asc, name)) and getattr(asc, name).__doc__
         assert f"asc.{name}" in manual or name == "Evaluation"
+
+
+def test_the_wheel_lists_every_package():
+    listed = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["tool"]["setuptools"]["packages"]
+    folders = {".".join(path.parent.relative_to(ROOT).parts) for path in ROOT.glob("asc/**/__init__.py")}
+    assert folders <= set(listed)
