@@ -164,8 +164,9 @@ def test_an_example_is_in_the_voice_of_its_pattern():
 
 def test_a_sentence_with_a_blocked_word_is_no_example_and_the_list_can_be_extended():
     text = each(*(f"we/nsubj sell/root {thing}/obj" for thing in ("Crap", "beers=beer", "milk")))
-    assert examples(text, "sell") == ["⟦we⟧ ⟦sell⟧ ⟦beers⟧", "⟦we⟧ ⟦sell⟧ ⟦milk⟧"]
-    assert examples(text, "sell", '[examples]\nblocked.add = ["beer"]') == ["⟦we⟧ ⟦sell⟧ ⟦milk⟧"]
+    as_whole = "[examples]\nwhole_sentence = ''"
+    assert examples(text, "sell", as_whole) == ["⟦we⟧ ⟦sell⟧ ⟦beers⟧", "⟦we⟧ ⟦sell⟧ ⟦milk⟧"]
+    assert examples(text, "sell", f'{as_whole}\nblocked.add = ["beer"]') == ["⟦we⟧ ⟦sell⟧ ⟦milk⟧"]
 
 
 def test_a_blocked_verb_still_has_examples_of_its_own():
