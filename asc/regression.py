@@ -31,6 +31,11 @@ class _Model:
     tolerance: float
 
 
+def logistic(log_odds: NDArray[np.floating]) -> NDArray[np.floating]:
+    """Return probabilities, by a form of the logistic function that cannot overflow."""
+    return (1 + np.tanh(log_odds / 2)) / 2
+
+
 def logistic_regression(
     design: Numbers, truth: NDArray[np.bool_], offset: NDArray[np.floating], importance: Numbers
 ) -> Numbers:
@@ -83,7 +88,7 @@ def _fitted(model: _Model, truth: NDArray[np.bool_], offset: NDArray[np.floating
     coefficients = np.zeros(model.matrix.shape[1])
     for _ in range(MAX_STEPS):
         moved = model.matrix @ coefficients
-        chance = (1 + np.tanh((moved + offset) / 2)) / 2  # The logistic function, in a form that cannot overflow.
+        chance = logistic(moved + offset)
         curvature = importance * chance * (1 - chance)
         target = curvature * moved + importance * (truth - chance)
         step = model.ridge(curvature, target) - coefficients

@@ -16,7 +16,6 @@ import numpy as np
 
 from asc.corpus.engine.pieces import Contents
 from asc.corpus.index.manifest import Manifest, StoredShard
-from asc.corpus.index.parquet import IndexShard
 from asc.corpus.language_signs import (
     declared_language,
     file_start,
@@ -142,6 +141,8 @@ def _of_index(source: Source, manifest: Manifest) -> Finding:
 
 def _indexed_words(source: Source, manifest: Manifest) -> list[str]:
     """Return an index's first words. What is wrong with the index is for the reader to say, later."""
+    from asc.corpus.index.parquet import IndexShard  # PyArrow is imported only for an index.
+
     with suppress(CorpusError):
         for entry in manifest.shards[:1]:
             shard = IndexShard(StoredShard(source.path / manifest.data, 0, entry, manifest.partial))

@@ -13,6 +13,7 @@ from asc.constructions.arguments.relative import Relative
 from asc.constructions.arguments.statistics import Features, Numbers, Statistics, scored_uses, total
 from asc.constructions.arguments.uses import UseCounts
 from asc.corpus.column import Rows
+from asc.regression import logistic
 from asc.rules import Rules, Weights
 from asc.rules.names import FIRST_ROUND
 
@@ -45,15 +46,14 @@ class UseFeatures:
             for name, values in features:
                 score += self.first_round.features.get(name, 0) * values
                 yield name, values
-        chance = (1 + np.tanh(score / 2)) / 2
+        chance = logistic(score)
         yield "verb_slot_judged", self._among_others(chance, self.statistics.verb_slot)
         yield "filler_judged", self._among_others(chance, self.statistics.lemma)
 
     def _among_others(self, chance: Numbers, group: Rows) -> Numbers:
         """Return by how much the other dependents in each use's group are likelier to be arguments than most."""
         count = self.statistics.count
-        family = self.statistics.family
-        excess = chance - total(count * chance, family) / total(count, family)
+        excess = chance - self.statistics.family_mean(count * chance)
         return np.asarray((total(count * excess, group) - excess) / total(count, group), np.float32)
 
     def places(self, keys: pl.Series) -> pl.Series:

@@ -24,15 +24,24 @@ def with_leanings(scores: Numbers, statistics: Statistics, counts: UseCounts, ru
         is_place = _is_usual_place(statistics, rules) | _is_needed_place(statistics, rules)
         scores = np.where(is_place, np.maximum(scores, limits.usual_score), scores)
     scores = np.where(_is_own_slot(statistics, rules), np.maximum(scores, limits.own_score), scores)
-    obligatory = _is_obligatory(statistics.uses, counts, rules)
+    obligatory = _is_obligatory(statistics, counts, rules)
     scores = np.where(obligatory, np.maximum(scores, limits.obligatory_score), scores)
     return scores + _lack_of_mark(statistics.uses, rules)
+
+
+def _is_free(statistics: Statistics, rules: Rules) -> Mask:
+    """A time or a manner goes with any verb."""
+    return np.isin(statistics.kind, class_numbers(rules, *rules.expressions.free_classes))
+
+
+def _is_spatial(statistics: Statistics, rules: Rules) -> Mask:
+    return np.isin(statistics.kind, class_numbers(rules, *rules.expressions.spatial_classes))
 
 
 def _is_recurring(statistics: Statistics, rules: Rules) -> Mask:
     """Three doubtful uses of "pensar en" bear each other out, where few other verbs have "en" so often."""
     limits = rules.judging
-    is_free = np.isin(statistics.kind, class_numbers(rules, *rules.expressions.free_classes))
+    is_free = _is_free(statistics, rules)
     is_oblique = (statistics.uses["weights"] == "obl").to_numpy()
     recurs = statistics.with_verb >= limits.recurring_at_least
     return np.asarray(is_oblique & ~is_free & recurs & (statistics.attraction > 0))
@@ -42,7 +51,7 @@ def _is_own_slot(statistics: Statistics, rules: Rules) -> Mask:
     """Most uses of the Estonian postposition "hulka" are with "kuuluma", and they are a good part of its clauses."""
     limits = rules.judging
     own = statistics.with_verb
-    is_free = np.isin(statistics.kind, class_numbers(rules, *rules.expressions.free_classes))
+    is_free = _is_free(statistics, rules)
     is_common = (own >= limits.own_at_least) & (own >= limits.own_share * statistics.clauses)
     return np.asarray(is_common & ~is_free & (np.exp(statistics.attraction) >= limits.own_ratio))
 
@@ -53,7 +62,7 @@ def _is_usual_place(statistics: Statistics, rules: Rules) -> Mask:
     with_kind = statistics.with_kind
     clauses = statistics.clauses
     _, attraction = statistics.rates(with_kind, total(statistics.count, statistics.kind))
-    is_spatial = np.isin(statistics.kind, class_numbers(rules, *rules.expressions.spatial_classes))
+    is_spatial = _is_spatial(statistics, rules)
     is_usual = (with_kind >= limits.usual * clauses) & (with_kind >= limits.usual_at_least)
     complements = statistics.column("with_object_verb") + statistics.column("with_complement")
     is_active = 2 * statistics.column("complete") > clauses
@@ -64,24 +73,23 @@ def _is_usual_place(statistics: Statistics, rules: Rules) -> Mask:
 def _is_needed_place(statistics: Statistics, rules: Rules) -> Mask:
     """The verb "put" is hardly ever without a goal or a place, though none of their forms is common by itself."""
     limits = rules.judging
-    is_spatial = np.isin(statistics.kind, class_numbers(rules, *rules.expressions.spatial_classes))
+    is_spatial = _is_spatial(statistics, rules)
     with_any = total(statistics.count * is_spatial, statistics.verb)
     is_needed = with_any >= np.maximum(limits.obligatory * statistics.clauses, limits.usual_at_least)
     return np.asarray(is_spatial & is_needed)
 
 
-def _is_obligatory(uses: pl.DataFrame, counts: UseCounts, rules: Rules) -> Mask:
+def _is_obligatory(statistics: Statistics, counts: UseCounts, rules: Rules) -> Mask:
     """An oblique that a verb is hardly ever without is an argument, as in "reside in", unless it is a time or a manner.
 
     The weights cannot see that in a corpus with few other verbs to compare.
     """
     limits = rules.judging
-    filled = counts.verb_slots.group_by("verb", "slot").agg(pl.col("filled").sum())
-    obliques = filled.join(counts.slots.filter(relation="obl").select("slot").unique(), on="slot")
-    uses = uses.join(obliques, on=["verb", "slot"], how="left", maintain_order="left")
+    obliques = counts.verb_slots.join(counts.slots.filter(relation="obl").select("slot").unique(), on="slot")
+    uses = statistics.uses.join(obliques, on=["verb", "slot"], how="left", maintain_order="left")
     is_usual = pl.col("filled") >= pl.max_horizontal(limits.obligatory_at_least, limits.obligatory * pl.col("clauses"))
-    is_free = pl.col("kind").is_in(class_numbers(rules, *rules.expressions.free_classes))
-    return uses.select((is_usual & ~is_free).fill_null(False)).to_series().to_numpy()
+    usual = uses.select(is_usual.fill_null(False)).to_series().to_numpy()
+    return np.asarray(usual & ~_is_free(statistics, rules))
 
 
 def _lack_of_mark(uses: pl.DataFrame, rules: Rules) -> Numbers:

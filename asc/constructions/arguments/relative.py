@@ -46,7 +46,7 @@ class Relative:
         self.statistics = statistics
         self.counts = counts
         self.rules = rules
-        slots = counts.slots.unique("slot", keep="first").select("slot", "relation", "case", "adposition")
+        slots = counts.described_slots().select("slot", "relation", "case", "adposition")
         self.uses = statistics.uses.join(slots, on="slot", how="left", maintain_order="left")
 
     def features(self) -> Features:
@@ -81,10 +81,9 @@ class Relative:
     def _standardised(self, values: Numbers) -> Numbers:
         """Return how many standard deviations each value is over the mean of its family's dependents."""
         count = self.statistics.count
-        family = self.statistics.family
-        dependents = total(count, family)
-        deviation = values - total(count * values, family) / dependents
-        spread = np.sqrt(total(count * deviation**2, family) / dependents)
+        dependents = total(count, self.statistics.family)
+        deviation = values - self.statistics.family_mean(count * values)
+        spread = np.sqrt(self.statistics.family_mean(count * deviation**2))
         return np.asarray(deviation / (spread + 0.01) * dependents / (dependents + FEW_OBLIQUES), np.float32)
 
     def _places(self) -> Features:
@@ -101,7 +100,7 @@ class Relative:
         for name in ("like_object", "pronouns"):
             # Each use takes its share of what its verb and slot have.
             own = sums[name].fill_null(0).cast(pl.Float32).to_numpy() * statistics.count / statistics.with_verb
-            usual = total(own, statistics.family) / total(statistics.count, statistics.family)
+            usual = statistics.family_mean(own)
             of_slot = (total(own, statistics.slot) + MEAN_PRIOR * usual) / (statistics.in_slot + MEAN_PRIOR)
             yield f"slot_{name}", self._standardised(of_slot)
             yield f"verb_slot_{name}", statistics.verb_slot_mean(own, of_slot) - usual
@@ -114,9 +113,8 @@ class Relative:
         cases = ["", *map(as_field, self.rules.cases.structural)]
         is_unmarked = self.uses.select(pl.col("case").is_in(cases) & (pl.col("adposition") == "")).to_series()
         unmarked = is_unmarked.to_numpy().astype(np.float32)
-        count = self.statistics.count
-        family = self.statistics.family
-        return np.asarray(unmarked - total(count * unmarked, family) / total(count, family), np.float32)
+        usual = self.statistics.family_mean(self.statistics.count * unmarked)
+        return np.asarray(unmarked - usual, np.float32)
 
     def _marker_length(self) -> Numbers:
         """The adpositions that verbs govern are worn short, as "of" is beside "despite". A bare case has none."""

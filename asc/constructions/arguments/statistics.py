@@ -73,7 +73,7 @@ def total(values: NDArray[np.number], group: Rows) -> Numbers:
 
 def scored_uses(counts: UseCounts) -> pl.DataFrame:
     """Return the uses that the model judges, with their slot's weights and their verb's and filler's counts."""
-    judged = counts.slots.unique("slot", keep="first").filter(pl.col("weights") != "").select("slot", "weights")
+    judged = counts.described_slots().filter(pl.col("weights") != "").select("slot", "weights")
     return (
         counts.uses.join(judged, on="slot", maintain_order="left")
         .join(counts.verbs, on="verb", suffix="_verb", maintain_order="left")
@@ -134,6 +134,10 @@ class Statistics:
     def slot_mean(self, values: Numbers) -> Numbers:
         """Return the mean in this slot with any verb, given each use's sum."""
         return total(values, self.slot) / self.in_slot
+
+    def family_mean(self, values: Numbers) -> Numbers:
+        """Return the mean among all obliques, or all adverbs, given each use's sum."""
+        return total(values, self.family) / total(self.count, self.family)
 
     def verb_slot_mean(self, values: Numbers, prior: Numbers) -> Numbers:
         """Return the mean in this slot with this verb, drawn towards a `prior`."""

@@ -46,6 +46,10 @@ class UseCounts(NamedTuple):
     places: Annotated[pl.DataFrame, Sums("count", "clitic", "beside_clitic")]
     reflexives: Annotated[pl.DataFrame, Sums("count")]
 
+    def described_slots(self) -> pl.DataFrame:
+        """Return one row of `slots` for each slot. That is its first, which has the fields that it goes by."""
+        return self.slots.unique("slot", keep="first")
+
     def objects(self) -> pl.DataFrame:
         """Return the rows of `places` that are those of direct objects."""
         return self.places.join(self.slots.filter(relation="obj"), on="slot", how="semi")

@@ -100,7 +100,7 @@ def _candidates(counts: UseCounts, rules: Rules) -> pl.DataFrame:
     """Return the uses that recur and are no time or manner, as "sleep at night" is, with their counts."""
     limits = rules.expressions
     adverbial = pl.col("kind").is_in(class_numbers(rules, *limits.free_classes))
-    relations = counts.slots.select("slot", "relation").unique("slot", keep="first")
+    relations = counts.described_slots().select("slot", "relation")
     is_tagged = pl.col("slot").is_in(relations.filter(RELATION.is_in(limits.tagged))["slot"].implode())
     is_enough = (FIXABLE >= min(limits.at_least, limits.reflexive_at_least)) | (is_tagged & (FIXABLE > 0))
     uses = counts.uses.filter(is_enough, ~adverbial)
