@@ -6,11 +6,11 @@ import subprocess
 import time
 from pathlib import Path
 from urllib.parse import urlencode
-from urllib.request import ProxyHandler, Request, build_opener
+from urllib.request import HTTPCookieProcessor, ProxyHandler, Request, build_opener
 
 from timing import ASC
 
-OPENER = build_opener(ProxyHandler({}))
+OPENER = build_opener(ProxyHandler({}), HTTPCookieProcessor())
 
 
 def time_pages(index, verb, objects):
@@ -19,9 +19,10 @@ def time_pages(index, verb, objects):
     command = [*ASC, "serve", index, "--port", "0", "--lexicon", "pages.sqlite"]
     server = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True)
     try:
-        home = re.search(r"http://\S+(?=/)", server.stdout.readline())[0]
+        address = re.search(r"http://\S+", server.stdout.readline())[0]
         times["Start, from a new index with no lexicon"] = time.perf_counter() - start
-        _browse(home, verb, objects, times)
+        OPENER.open(address).close()  # This trades the token for the cookie.
+        _browse(address.partition("/?")[0], verb, objects, times)
         peak = int(re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{server.pid}/status").read_text())[1]) / 1e3
     finally:
         server.terminate()

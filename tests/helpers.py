@@ -3,7 +3,6 @@
 import csv
 import io
 import os
-import re
 import signal
 import subprocess
 import sys
@@ -60,19 +59,6 @@ def wait_for(condition, process):
     while not condition():
         assert process.poll() is None, process.stderr.read()
         time.sleep(0.005)
-
-
-@contextmanager
-def serving(*words):
-    """Run `asc serve` as a process, yield its address, and stop it with Ctrl-C."""
-    with started("serve", *words) as process:
-        try:
-            line = process.stdout.readline().decode()
-            assert line, process.stderr.read().decode()
-            yield re.search(r"http://\S+(?=/)", line)[0]
-        finally:
-            process.send_signal(signal.SIGINT)
-            assert b"Traceback" not in process.communicate()[1]
 
 
 def rows(tsv):

@@ -1,43 +1,16 @@
 """A lexicographer's round in headless Chromium, against the real command."""
 
 import json
-import os
-import shutil
 from pathlib import Path
 from urllib.parse import quote
 
-import pytest
-from helpers import EN, rows, sentence, serving, write
-from playwright.sync_api import expect, sync_playwright
+from helpers import EN, rows, sentence, write
+from playwright.sync_api import expect
+from web_helpers import serving
 
 import asc
 
-BROWSER = os.environ.get("ASC_BROWSER") or next(filter(None, map(shutil.which, ["chromium", "chromium-browser"])), None)
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 OBJECTS = "pattern { V [upos=VERB]; V -[obj]-> O }"
-
-pytestmark = pytest.mark.skipif(not BROWSER, reason="there is no Chromium on PATH or in ASC_BROWSER")
-expect.set_options(timeout=20_000)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=BROWSER, args=QUIET)
-
-
-@pytest.fixture
-def page(browser):
-    """A page on which no script may fail or open a dialog, and which may load from this computer alone."""
-    faults = []
-    with browser.new_context(viewport={"width": 1280, "height": 800}) as context:
-        own = context.new_page()
-        own.on("pageerror", lambda error: faults.append(error))
-        own.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.accept()))
-        own.on("console", lambda line: "Content Security" in line.text and faults.append(line.text))
-        own.on("request", lambda request: request.url.startswith("http://127.0.0.1:") or faults.append(request.url))
-        yield own
-    assert faults == []
 
 
 def button(within, name):
@@ -51,7 +24,7 @@ def downloaded(page, name):
 
 
 def test_decisions_outlive_a_restart_and_reach_the_export(page):
-    with serving("--port", 0) as url:
+    with serving("--port", 0, page=page) as url:
         page.goto(url)
         page.get_by_label("Find a verb").fill("giv")
         expect(page).to_have_url(f"{url}/verbs?q=giv")
@@ -89,7 +62,7 @@ def test_decisions_outlive_a_restart_and_reach_the_export(page):
 
 
 def test_the_keyboard_decides_and_undoes_and_a_note_survives_leaving_the_page(page):
-    with serving("--port", 0) as url:
+    with serving("--port", 0, page=page) as url:
         page.goto(f"{url}/verbs?q=give")
         page.keyboard.type("jo")
         expect(page.locator("h1")).to_have_text("give")
@@ -110,7 +83,7 @@ def test_the_keyboard_decides_and_undoes_and_a_note_survives_leaving_the_page(pa
 
 
 def test_a_note_that_cannot_be_saved_stays_on_the_page_with_a_warning(page):
-    with serving("--port", 0) as url:
+    with serving("--port", 0, page=page) as url:
         page.goto(f"{url}/verb?name=give")
     page.keyboard.type("jnmy words\n")
     expect(page.get_by_role("alert")).to_contain_text("nothing was saved")
@@ -125,7 +98,7 @@ def test_marks_rerank_as_the_command_does_and_become_seeds_and_an_entry(page):
     def listed():
         return [hit.get_attribute("data-hit") for hit in page.locator(".kwic li").all()]
 
-    with serving("--port", 0) as url:
+    with serving("--port", 0, page=page) as url:
         page.goto(f"{url}/search")
         page.keyboard.type("pattern { V -[obj]-> }\n")
         expect(page.get_by_role("alert")).to_contain_text("^")
@@ -158,7 +131,7 @@ def test_marks_rerank_as_the_command_does_and_become_seeds_and_an_entry(page):
 
 
 def test_a_candidate_is_one_click_from_its_hits_and_a_slot_from_its_map(page):
-    with serving("--port", 0) as url:
+    with serving("--port", 0, page=page) as url:
         page.goto(f"{url}/candidates")
         button(page, "Find").click()
         row = page.locator("tr[data-row]").first
@@ -178,7 +151,7 @@ def test_a_script_in_a_corpus_or_a_note_is_shown_as_text(page):
     words = f"{evil}//NOUN/2/nsubj {evil}//VERB/0/root {evil}//NOUN/2/obj"
     write("evil.conllu", "".join(sentence(words, f'"{evil}{at}') for at in range(12)).replace("∕", "/"))
     evil = evil.replace("∕", "/")
-    with serving("evil.conllu", "--port", 0) as url:
+    with serving("evil.conllu", "--port", 0, page=page) as url:
         page.goto(f"{url}/verb?name={quote(evil)}")
         page.keyboard.type(f'jn">{evil}\n')
         expect(page.locator("footer")).to_contain_text(f"Changed the note on {evil}")

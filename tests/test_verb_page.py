@@ -3,14 +3,10 @@
 import html
 import re
 import time
-from pathlib import Path
 
 import pytest
 from rule_helpers import OTHERS, corpus, times
-
-from asc.semantics.resources import Resources
-from asc.web.app import create_app
-from asc.web.workbench import Workbench
+from web_helpers import application, signed_in
 
 TEXT = "".join(
     [
@@ -28,7 +24,7 @@ TEXT = "".join(
 
 
 def opened(text=TEXT):
-    return create_app(Workbench(corpus(text, extends="en"), Path("own.sqlite"), Resources())).test_client()
+    return signed_in(application(corpus(text, extends="en")))
 
 
 def overview(page):

@@ -13,37 +13,18 @@ from pathlib import Path
 from urllib.parse import urlencode
 
 import pytest
-from helpers import EN, ET, sentence, serving, started, write
+from helpers import EN, ET, sentence, started, write
 from scipy.stats import chi2_contingency
+from web_helpers import finished, opened, serving, signed_in, values
 
 import asc
 from asc.progress import progress
-from asc.semantics.resources import Resources
 from asc.web import jobs, pages
-from asc.web.app import create_app
-from asc.web.workbench import Workbench
-
-OWN = {"Origin": "http://localhost"}
-
-
-def opened(source=EN.corpus, **options):
-    bench = Workbench(asc.Corpus(source, **options), Path("own.sqlite"), Resources())
-    return create_app(bench).test_client()
 
 
 @pytest.fixture
 def client():
     return opened()
-
-
-def finished(client, path, **arguments):
-    while "data-waiting" in (text := client.get(path, query_string=arguments or None).text).partition("<main")[2]:
-        time.sleep(0.01)
-    return text
-
-
-def values(text, name):
-    return [html.unescape(value) for value in re.findall(f'name="{name}" value="([^"]*)"', text)]
 
 
 def history():
@@ -78,6 +59,7 @@ def test_no_other_site_can_write_or_load_a_page_unseen(client):
     writes = [
         rule.rule.replace("<name>", "x") for rule in client.application.url_map.iter_rules() if "POST" in rule.methods
     ]
+    del client.environ_base["HTTP_ORIGIN"]
     for origin in ("http://example.test", "http://localhost:9", "null", None):
         for path in writes:
             assert client.post(path, data=form, headers={"Origin": origin} if origin else {}).status_code == 403
@@ -86,7 +68,9 @@ def test_no_other_site_can_write_or_load_a_page_unseen(client):
         headers = {"Sec-Fetch-Site": "cross-site", "Sec-Fetch-Dest": destination}
         assert client.get("/verbs", headers=headers).status_code == status
     assert history() == []
-    response = client.post("/decide", data=form, headers=OWN | {"Referer": "http://example.test/"})
+    response = client.post(
+        "/decide", data=form, headers={"Origin": "http://localhost", "Referer": "http://example.test/"}
+    )
     assert (response.location, history()) == ("http://localhost/", [("accept", "")])
 
 
@@ -139,7 +123,7 @@ def test_a_long_job_shows_progress_blocks_nothing_and_can_be_stopped_and_run_aga
         elsewhere = client.get("/verb?name=give").text
         assert "iobj" in elsewhere and "Counting patterns" in elsewhere and not ended.is_set()
         stop = re.search(r"/jobs/\w+/stop", elsewhere)[0]
-        client.post(stop, headers=OWN)
+        client.post(stop)
         assert ended.is_set() and "Stopped" in client.get("/candidates?top=3").text
     client.get("/candidates?top=3&again=1")
     assert asc.mine_ngrams(EN.corpus, top=3)["pattern"][0] in finished(client, "/candidates?top=3")
@@ -150,18 +134,18 @@ def test_searches_at_the_same_time_each_get_their_own_count():
     tags = ["NOUN", "VERB", "ADJ", "ADP", "DET"]
     queries = [f'[pos="{tag}" & xpos!="x" & deps!="x"]' for tag in tags]
     with ThreadPoolExecutor(len(tags)) as pool:
-        texts = pool.map(lambda query: finished(application.test_client(), "/search", q=query), queries)
+        texts = pool.map(lambda query: finished(signed_in(application), "/search", q=query), queries)
     corpus = EN.corpus.read_text(encoding="utf-8")
     assert [int(re.search(r"<b>(\d+) hits", text)[1]) for text in texts] == [corpus.count(f"\t{tag}\t") for tag in tags]
 
 
 def test_a_stale_note_or_undo_overwrites_nothing(client):
     item = first_item(client)
-    client.post("/note", data={"item": item, "note": "first", "was": ""}, headers=OWN)
-    client.post("/note", data={"item": item, "note": "second", "was": ""}, headers=OWN)
-    client.post("/decide", data={"item": item, "decision": "accept"}, headers=OWN)
-    opened().post("/decide", data={"item": item, "decision": "reject"}, headers=OWN)
-    assert "meanwhile" in client.post("/undo", headers=OWN).text
+    client.post("/note", data={"item": item, "note": "first", "was": ""})
+    client.post("/note", data={"item": item, "note": "second", "was": ""})
+    client.post("/decide", data={"item": item, "decision": "accept"})
+    opened().post("/decide", data={"item": item, "decision": "reject"})
+    assert "meanwhile" in client.post("/undo").text
     assert history() == [("", "first"), *((decision, "first / second") for decision in ("", "accept", "reject"))]
 
 
@@ -174,13 +158,13 @@ def test_marks_outlive_a_restart_and_stay_off_another_corpus_with_the_same_ids()
     client = opened("one.conllu")
     text = finished(client, "/search", **query)
     hit = {name: values(text, name)[3] for name in ("sent_id", "words", "sentence")}
-    client.post("/search/mark", data=query | hit | {"label": "true"}, headers=OWN)
+    client.post("/search/mark", data=query | hit | {"label": "true"})
     assert values(finished(opened("one.conllu"), "/search", **query), "sent_id")[0] == "s3"
     other = opened("two.conllu")
     assert 'aria-pressed="true"' not in finished(other, "/search", **query)
     # Nor is the lexicon rebuilt unasked.
     assert "come from one.conllu" in other.get("/verbs").text and "tea" in other.get("/verb?name=drink").text
-    job = other.post("/rebuild", headers=OWN).location
+    job = other.post("/rebuild").location
     while other.get(job).status_code == 200:
         pass
     assert "milk" in other.get("/verb?name=drink").text

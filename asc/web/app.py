@@ -1,13 +1,15 @@
 """The Flask application: its pages, who may ask for them, and how faults are shown."""
 
-from flask import Flask, Response, abort, render_template, request
+from functools import partial
+
+from flask import Flask, Response, render_template
 from werkzeug.exceptions import HTTPException, InternalServerError, SecurityError
 
 from asc.corpus.running_text import cut_at
 from asc.errors import AscError
 from asc.lexicon.editing import MAX_NOTE
 from asc.progress import counted
-from asc.web import discovery, entries, exports, pages, search, sentences
+from asc.web import access, discovery, entries, exports, pages, search, sentences
 from asc.web.jobs import UNEXPECTED
 from asc.web.workbench import Workbench
 
@@ -20,7 +22,8 @@ HEADERS = {
 }
 
 
-def create_app(bench: Workbench) -> Flask:
+def create_app(bench: Workbench, token: str) -> Flask:
+    """Return the application, which answers only requests that have the token or its cookie."""
     app = Flask(__name__)
     # A site that points its own name at this computer still sends that name as Host.
     app.config.update(TRUSTED_HOSTS=["127.0.0.1", "localhost"], MAX_CONTENT_LENGTH=MAX_REQUEST_BYTES)
@@ -35,7 +38,8 @@ def create_app(bench: Workbench) -> Flask:
         tree_url=sentences.tree_url,
     )
     app.jinja_env.filters.update(counted=counted, number="{:,}".format, percent="{:.0%}".format)
-    app.before_request(_refuse_other_sites)
+    app.before_request(partial(access.admit_owner, token))
+    app.before_request(access.refuse_other_sites)
     for module in (pages, entries, exports, sentences, search, discovery):
         app.register_blueprint(module.routes)
     app.after_request(_with_headers)
@@ -44,16 +48,6 @@ def create_app(bench: Workbench) -> Flask:
     for name in app.jinja_env.list_templates():
         app.jinja_env.get_template(name)
     return app
-
-
-def _refuse_other_sites() -> None:
-    """Another site may link to a page. It may not write, or make the workbench work unseen."""
-    own = f"http://{request.host}"
-    if request.method not in {"GET", "HEAD"} and request.origin != own:
-        abort(403, "Only the workbench's own pages can change anything.")
-    foreign = request.headers.get("Sec-Fetch-Site", "none") not in {"none", "same-origin"}
-    if foreign and (request.method != "GET" or request.headers.get("Sec-Fetch-Dest") != "document"):
-        abort(403, "Other sites cannot use the workbench.")
 
 
 def _with_headers(response: Response) -> Response:

@@ -6,7 +6,7 @@ import os
 import re
 import socket
 import webbrowser
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 import waitress
@@ -16,6 +16,7 @@ from asc.corpus.sources import common_folder, plain_name
 from asc.errors import AscError, setting
 from asc.progress import log
 from asc.semantics.resources import Resources
+from asc.web.access import lasting_token, opening_page
 from asc.web.app import MAX_REQUEST_BYTES, create_app
 from asc.web.workbench import Lists, Workbench
 
@@ -25,20 +26,24 @@ THREADS = 12
 
 def serve(corpus: Corpus, lexicon: Path | None, port: int, resources: Resources, lists: Lists, browser: bool) -> None:
     """Run the workbench until Ctrl-C. Port 0 is any free one."""
-    with _bound(port) as listener:
+    with _bound(port) as listener, ExitStack() as at_end:
         bench = Workbench(corpus, lexicon or default_lexicon(corpus), resources, lists)
         logging.getLogger("waitress").setLevel(logging.ERROR)
+        token = lasting_token()
         server = waitress.create_server(
-            create_app(bench), sockets=[listener], threads=THREADS, max_request_body_size=MAX_REQUEST_BYTES
+            create_app(bench, token), sockets=[listener], threads=THREADS, max_request_body_size=MAX_REQUEST_BYTES
         )
-        url = f"http://{LOOPBACK}:{listener.getsockname()[1]}/"
+        url = f"http://{LOOPBACK}:{listener.getsockname()[1]}/?token={token}"
         log.info("Your work is saved in %s", bench.lexicon)
         print(f"The workbench is at {url} (Ctrl-C stops it)", flush=True)
         level = log.level
         try:
             log.setLevel(logging.WARNING)  # Notes on each request's work would only clutter the terminal.
             if browser:
-                webbrowser.open(url)
+                with suppress(OSError):  # The printed address serves as well.
+                    page = opening_page(url)
+                    at_end.callback(page.unlink, missing_ok=True)
+                    webbrowser.open(page.as_uri())
             with suppress(KeyboardInterrupt):
                 server.run()
         finally:

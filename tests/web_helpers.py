@@ -1,0 +1,130 @@
+"""Getting into the workbench from a test: as a client without a browser, or as a page in Chromium."""
+
+import html
+import os
+import re
+import shutil
+import signal
+import threading
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+from helpers import EN, started
+from werkzeug.serving import make_server
+
+import asc
+from asc.semantics.resources import Resources
+from asc.web.app import create_app
+from asc.web.workbench import Workbench
+
+TOKEN = "only-for-tests"
+BROWSER = os.environ.get("ASC_BROWSER") or next(filter(None, map(shutil.which, ["chromium", "chromium-browser"])), None)
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+
+
+def application(source=EN.corpus, lexicon="own.sqlite", resources=None, **options):
+    """Return the workbench's Flask application for a corpus or its file. `options` are those of `asc.Corpus`."""
+    corpus = source if isinstance(source, asc.Corpus) else asc.Corpus(source, **options)
+    return create_app(Workbench(corpus, Path(lexicon), resources or Resources()), TOKEN)
+
+
+def signed_in(app):
+    """Return a client that has the cookie, and whose posts come from the workbench's own pages."""
+    client = app.test_client()
+    client.get("/", query_string={"token": TOKEN})
+    client.environ_base["HTTP_ORIGIN"] = "http://localhost"
+    return client
+
+
+def opened(*arguments, **options):
+    """Return a signed-in client of a new `application`."""
+    return signed_in(application(*arguments, **options))
+
+
+def finished(client, path, **arguments):
+    """Return a page's text once its job has ended."""
+    while True:
+        text = client.get(path, query_string=arguments or None, follow_redirects=True).text
+        if "data-waiting" not in text.partition("<main")[2]:
+            return text
+        time.sleep(0.01)
+
+
+def values(text, name):
+    """Return the values of a page's fields with this name."""
+    return [html.unescape(value) for value in re.findall(f'name="{name}" value="([^"]*)"', text)]
+
+
+@contextmanager
+def serving(*words, page=None):
+    """Run `asc serve` as a process, yield its address without the token, and stop it with Ctrl-C.
+
+    A browser's `page` is signed in at the address that the command prints.
+    """
+    with started("serve", *words) as process:
+        try:
+            line = process.stdout.readline().decode()
+            assert line, process.stderr.read().decode()
+            address = re.search(r"http://\S+", line)[0]
+            if page:
+                page.goto(address)
+            yield address.partition("/?")[0]
+        finally:
+            process.send_signal(signal.SIGINT)
+            assert b"Traceback" not in process.communicate()[1]
+
+
+class Site:
+    """An application served from this process at `url`. It stops and starts at once, so tests can share one."""
+
+    def __init__(self, app):
+        self.app = app
+        self.port = 0
+        self.start()
+        self.url = f"http://127.0.0.1:{self.port}"
+
+    def start(self):
+        self._server = make_server("127.0.0.1", self.port, self.app, threaded=True)
+        self.port = self._server.server_port
+        threading.Thread(target=self._server.serve_forever, args=[0.01], daemon=True).start()
+
+    def stop(self):
+        self._server.shutdown()
+        self._server.server_close()
+
+    def visit(self, page, path):
+        """Sign a browser's page in, and open this path."""
+        page.request.get(f"{self.url}/?token={TOKEN}", max_redirects=0)
+        page.goto(self.url + path)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not BROWSER:
+        pytest.skip("there is no Chromium on PATH or in ASC_BROWSER")
+    from playwright.sync_api import expect, sync_playwright
+
+    expect.set_options(timeout=20_000)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=BROWSER, args=QUIET)
+
+
+@pytest.fixture
+def page(browser):
+    """A page on which no script may fail or open a dialog, and which may load from this computer alone.
+
+    A test that expects a dialog takes it out of `page.faults`.
+    """
+    faults = []
+    local = ("http://127.0.0.1:", "file:")
+    with browser.new_context(viewport={"width": 1280, "height": 800}) as context:
+        own = context.new_page()
+        own.faults = faults
+        own.on("pageerror", lambda error: faults.append(error))
+        own.on("dialog", lambda dialog: (faults.append(dialog.type), dialog.dismiss()))
+        own.on("console", lambda line: "Content Security" in line.text and faults.append(line.text))
+        own.on("request", lambda request: request.url.startswith(local) or faults.append(request.url))
+        yield own
+    assert faults == []
