@@ -77,7 +77,8 @@ def test_the_keyboard_decides_and_undoes_and_a_note_survives_leaving_the_page(pa
         page.keyboard.type("u")
         expect(button(head, "Accepted")).to_be_visible()
         page.keyboard.type("nhalf typed")
-        page.goto(f"{url}/export")
+        page.get_by_role("link", name="Export").click()
+        expect(page.locator("h1")).to_have_text("Export")
         page.goto(f"{url}/verb?name=give")
         expect(note).to_have_value("half typed")
 
@@ -86,9 +87,8 @@ def test_a_note_that_cannot_be_saved_stays_on_the_page_with_a_warning(page):
     with serving("--port", 0, page=page) as url:
         page.goto(f"{url}/verb?name=give")
     page.keyboard.type("jnmy words\n")
-    expect(page.get_by_role("alert")).to_contain_text("nothing was saved")
+    expect(page.get_by_role("alert")).to_contain_text("does not answer")
     with serving("--port", url.rpartition(":")[2]):
-        page.keyboard.type("n\n")
         expect(page.locator("footer")).to_contain_text("Changed the note")
         page.reload()
         expect(page.get_by_placeholder("Add a note").first).to_have_value("my words")

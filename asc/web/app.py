@@ -1,5 +1,6 @@
 """The Flask application: its pages, who may ask for them, and how faults are shown."""
 
+import mimetypes
 from functools import partial
 
 from flask import Flask, Response, render_template
@@ -24,6 +25,8 @@ HEADERS = {
 
 def create_app(bench: Workbench, token: str) -> Flask:
     """Return the application, which answers only requests that have the token or its cookie."""
+    # Windows' registry may call scripts plain text, and a browser then refuses them.
+    mimetypes.add_type("text/javascript", ".js")
     app = Flask(__name__)
     # A site that points its own name at this computer still sends that name as Host.
     app.config.update(TRUSTED_HOSTS=["127.0.0.1", "localhost"], MAX_CONTENT_LENGTH=MAX_REQUEST_BYTES)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
-from urllib.parse import urlencode
+from urllib.parse import urlencode, urljoin
 
 import polars as pl
 from flask import Blueprint, abort, redirect, render_template, request, url_for
@@ -43,13 +43,28 @@ def url_query(arguments: dict[str, Any]) -> str:
     return f"?{text}" if (text := urlencode({name: value for name, value in arguments.items() if value})) else ""
 
 
-def referrer() -> str:
-    """Return the page that the request came from."""
-    return request.referrer if (request.referrer or "").startswith(request.host_url) else request.host_url
+def referrer(otherwise: str = "/") -> str:
+    """Return the page that a form was sent from.
+
+    The script names it in the field `back`, since browsers cut a long Referer down to the host's name.
+    """
+    named = urljoin(request.host_url, request.form.get("back") or request.referrer or "")
+    is_own_page = named.startswith(request.host_url) and named != request.host_url
+    return named if is_own_page else urljoin(request.host_url, otherwise)
 
 
-def back() -> Response:
-    return redirect(referrer(), 303)
+def back(anchor: str = "", otherwise: str = "/") -> Response:
+    """Go back to the page that a form was sent from. The element with the id `anchor` then gets the focus."""
+    url = referrer(otherwise)
+    return redirect(f"{url}#{anchor}" if anchor else url, 303)
+
+
+@routes.after_app_request
+def without_following(response: Response) -> Response:
+    """Tell the script where a change leads, since a browser that follows a redirect hides its #fragment."""
+    if request.method == "POST" and response.location and request.headers.get("Prefer") == "return=minimal":
+        return Response(status=204, headers={"Location": response.location})
+    return response
 
 
 def changed(description: str, anchor: str, undo: Callable[[], object]) -> None:
