@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from asc.acquire.parsing import parse
     from asc.api.constructions import adjuncts, annotate, dependents, explain, extract, pairs
     from asc.api.corpora import index, info, sentences
-    from asc.api.entries import Lexicon, attest, profile
+    from asc.api.entries import attest, profile
     from asc.api.evaluation import (
         Evaluation,
         agreement,
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
         gold,
         learn,
     )
+    from asc.api.lexicon import Lexicon
     from asc.api.searching import count_hits, find_hits, mine_ngrams
     from asc.api.semantics import cluster, evaluate_clusters, learn_vectors
     from asc.api.workbench import serve
@@ -72,7 +73,8 @@ _HOMES = {
     "asc.api.searching": "find_hits count_hits mine_ngrams",
     "asc.api.semantics": "learn_vectors cluster evaluate_clusters",
     "asc.api.evaluation": "Evaluation evaluate evaluate_arguments evaluate_ranking evaluate_seeds agreement gold learn",
-    "asc.api.entries": "profile attest Lexicon",
+    "asc.api.entries": "profile attest",
+    "asc.api.lexicon": "Lexicon",
     "asc.api.workbench": "serve",
     "asc.corpus.corpus": "Corpus",
     "asc.acquire.fetching": "fetch",

@@ -9,6 +9,7 @@ import typer
 from asc.commands.app import Command, app, command
 from asc.commands.display import draw, show
 from asc.commands.options import (
+    EditorName,
     Force,
     Lists,
     Matches,
@@ -116,12 +117,12 @@ def build(
     min_clauses: MinClauses = MIN_CLAUSES,
     force: Force = False,
 ) -> None:
-    """Build a lexicon, or build it again and keep every decision."""
-    from asc.lexicon.building import build_lexicon
+    """Build a lexicon, or build it again and keep every edit."""
+    from asc.lexicon.evidence.building import build_lexicon
     from asc.lexicon.storage import is_lexicon
 
     again = is_lexicon(output)
-    changes = build_lexicon(corpus, output, threshold, min_clauses, force)
+    changes = build_lexicon(corpus, output, threshold, min_clauses, force).changes
     if again and len(changes):
         show(changes)
 
@@ -137,15 +138,18 @@ def add(
     lists: Lists = None,
     matches: Matches = STRATEGIES[0],
     replace: Annotated[bool, flag("--replace", "Change the query or definition of one that is there.")] = False,
+    editor: EditorName = None,
     force: Force = False,
 ) -> None:
     """Store a named construction that a query finds."""
-    from asc.lexicon.adding import add_named
-    from asc.lexicon.named import Named
+    from asc.lexicon.editing.changes import Author
+    from asc.lexicon.editing.searches import Named, add_named
+    from asc.lexicon.editor import editor_name
+    from asc.lexicon.evidence.named import Search
     from asc.search.queries import lists_for
 
-    named = Named(name, definition, query, matches, lists_for(query, named_lists(lists)))
-    add_named(corpus, output, named, seeds, replace, force)
+    search = Search(query, matches, lists_for(query, named_lists(lists)))
+    add_named(corpus, output, Author(editor_name(editor)), Named(name, definition, search, replace), seeds, force)
 
 
 @_subcommand
@@ -156,7 +160,7 @@ def review(
     force: Force = False,
 ) -> None:
     """Write a spreadsheet in which to accept, reject, add and annotate."""
-    from asc.lexicon.review import write_review
+    from asc.lexicon.sheets.review import write_review
 
     write_review(lexicon, output, verb or (), force)
 
@@ -170,7 +174,7 @@ def apply(
     ] = "stop",
 ) -> None:
     """Take the decisions of a review sheet into the lexicon."""
-    from asc.lexicon.review import apply_review
+    from asc.lexicon.sheets.review import apply_review
 
     apply_review(lexicon, sheet, conflicts)
 
@@ -186,6 +190,6 @@ def export(
     force: Force = False,
 ) -> None:
     """Export the lexicon without its rejected constructions."""
-    from asc.lexicon.exporting import export_lexicon
+    from asc.lexicon.exports.exporting import export_lexicon
 
     export_lexicon(lexicon, output, form, accepted, force)

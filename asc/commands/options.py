@@ -32,6 +32,10 @@ Scheduler = Annotated[
     str | None, option("--scheduler", "ADDRESS", "Run on this Dask cluster, whose workers share your file system.")
 ]
 
+EditorName = Annotated[
+    str | None,
+    option("--editor", "NAME", "Your name in the lexicon's history. By default ASC_EDITOR, or your user name."),
+]
 Force = Annotated[bool, flag("--force", "Replace a file even if it is not an unchanged earlier output.")]
 TableOutput = Annotated[Output | None, output_option("FILE", "Write a .csv, .tsv, .xlsx, .json or .parquet file.")]
 FolderOutput = Annotated[Path, output_option("NAME.asc", "The folder to write.")]

@@ -93,6 +93,8 @@ class Corpus:
         self.columns = tuple(columns or ())
         self._scratch: Scratch | None = None
         self._open(source)
+        # These stay the same when the corpus is read from an index that asc has made of them.
+        self.named_sources = self.sources
         self._take(choose_rules(self._contents, rules))
         self._job: Job | None = None
         self._tables: Callable[[int], pl.DataFrame] | None = None

@@ -76,7 +76,8 @@ class Chosen(NamedTuple):
             return f"Rules: {name}, since there are none for {language_name(self.language)}, going by {self.evidence}."
         if name == DEFAULT and self.evidence and self.language in bundled_rules():
             own = f"{language_name(self.language)} has rules of its own"
-            return f"Rules: {name}, as the index remembers. {own}: to use them, give {setting('rules', self.language)}."
+            keeper = "the lexicon" if self.evidence == "the lexicon" else "the index"
+            return f"Rules: {name}, as {keeper} remembers. {own}: to use them, give {setting('rules', self.language)}."
         reason = f", going by {self.evidence}." if self.evidence else ""
         return f"Rules: {name} ({self.rules.description}){reason}"
 

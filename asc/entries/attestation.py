@@ -9,11 +9,11 @@ import polars as pl
 from asc.constructions.extraction import check_threshold
 from asc.constructions.listing import list_constructions
 from asc.constructions.matching import covers_choice, describes
-from asc.constructions.notation import POOLS, SUBJECT, Choice, Construction, Slot
+from asc.constructions.notation import SUBJECT, Choice, Construction
 from asc.constructions.table.clause_table import ClauseTable
 from asc.constructions.table.shard_clauses import ShardClauses
 from asc.corpus.corpus import Corpus
-from asc.entries.attesting import Attester, Shown, classes_of_pool, options
+from asc.entries.attesting import Attester, Shown, forms_of_pools, options
 from asc.entries.examples import Best
 from asc.entries.patterns import Pattern, Reading, read_patterns
 from asc.entries.sampling import candidates, examples_of, sample_size
@@ -111,7 +111,7 @@ def _lacking(
     found: dict[Reading, int], listed: list[Reading], evidence: dict[Reading, _Evidence], table: ClauseTable
 ) -> list[Reading]:
     """Return the constructions of the dictionary's verbs that none of its patterns describes."""
-    forms = _forms_of_pools(table)
+    forms = forms_of_pools(table)
     matching = table.rules.matching
 
     def spelt_out(choice: Choice) -> Choice:
@@ -139,15 +139,6 @@ def _lacking(
         return any(describes(form, own, matching) for form in typed for own in either)
 
     return [reading for reading in found if reading.verb in of_verbs and not is_listed(reading)]
-
-
-def _forms_of_pools(table: ClauseTable) -> dict[str, tuple[Slot, ...]]:
-    """A typed "put sth somewhere" describes `obl+into` too, where the verb has too few forms for them to be pooled."""
-    forms = {}
-    for name in POOLS:
-        slots = table.lexemes.classes.filter(pl.col("kind").is_in(classes_of_pool(name, table.rules)))["slot"]
-        forms[name] = tuple(variant for slot in slots for variant in table.inventory.choices[slot].variants)
-    return forms
 
 
 def _look_for(table: ClauseTable, readings: list[Reading]) -> dict[Reading, _Evidence]:

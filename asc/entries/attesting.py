@@ -13,7 +13,7 @@ import polars as pl
 from asc.constructions.arguments.cues import class_numbers
 from asc.constructions.inventory import NUMBER, is_pool, numbers
 from asc.constructions.matching import covers
-from asc.constructions.notation import SUBJECT, Choice, Construction, Slot
+from asc.constructions.notation import POOLS, SUBJECT, Choice, Construction, Slot
 from asc.constructions.table.clause_table import ClauseTable
 from asc.constructions.table.shard_clauses import ShardClauses
 from asc.entries.labels import is_dummy
@@ -61,6 +61,7 @@ class Attester:
     kinds    need, kind: the semantic classes that do
     agents   need, variant: those that a passive's agent may meet, as in "be surrounded by sth"
     words    need, word, adposition
+    parts    what each need is
     persons, nouns   the needs that were typed as "sb", and those in which "sth" stands for a predicative
     """
 
@@ -74,6 +75,8 @@ class Attester:
     is_time: pl.Expr
     of_persons: pl.Series
     uncounted: pl.Series
+    parts: dict[int, Choice | FixedWord]
+    role: pl.Expr
 
     @classmethod
     def of(cls, readings: list[Reading], table: ClauseTable) -> "Attester":
@@ -115,10 +118,12 @@ class Attester:
             of_persons=numbers(map(Slot.parse, rules.labels.of_persons)),
             words=_table(words, need=pl.Int64, word=pl.String, adposition=pl.String),
             uncounted=numbers(slot for slot in slots if slot.relation in ("nsubj", *rules.matching.slots)),
+            parts={need: one.part for one, need in known.items()},
+            role=table.inventory.text("plain"),
         )
 
     def find(self, shard: ShardClauses) -> pl.DataFrame:
-        """Return item, option, clause, how it is `shown` and its `further` arguments, for each best option."""
+        """Return item, option, clause, how it is `shown`, its `further` arguments and the `objects` among them."""
         meeting = self._meeting(shard)
         needs = shard.clauses.filter("counted").select("clause", "verb", "recast").join(self.needs, on="verb")
         needs = needs.filter(pl.col("recast") | ~pl.col("passive"))
@@ -140,13 +145,17 @@ class Attester:
             .otherwise(Shown.EXACT.value)
         )
         best = found.with_columns(shown=shown).sort("shown", "option").unique(["item", "clause"], keep="first")
-        return best.select(*OPTION, "shown", "further")
+        return best.select(*OPTION, "shown", "further", "objects")
 
     def fillers_shown(self, shard: ShardClauses, chosen: pl.DataFrame) -> pl.DataFrame:
         found = self.find(shard).join(chosen, on=["item", "clause"], how="semi")
-        used = self._used(found, self._meeting(shard)).drop_nulls("id").unique(["item", "clause", "id"])
-        slots = used.join(shard.dependents.select("clause", "id", slot="plain"), on=["clause", "id"])
-        return slots.select("item", "clause", "id", "slot", typical="argument")
+        words = self.fillers(shard, found).join(shard.dependents.select("clause", "id", "plain"), on=["clause", "id"])
+        return words.select("item", "clause", "id", role=self.role, typical="argument")
+
+    def fillers(self, shard: ShardClauses, found: pl.DataFrame) -> pl.DataFrame:
+        """Return item, clause, id, need and argument for the words that meet the needs, given rows from `find`."""
+        used = self._used(found, self._meeting(shard)).drop_nulls("id").sort("need")
+        return used.unique(["item", "clause", "id"], keep="first").select("item", "clause", "id", "need", "argument")
 
     def _meeting(self, shard: ShardClauses) -> pl.DataFrame:
         """Return clause, id (null if it is supplied), member, need and argument for each way to meet a need."""
@@ -212,6 +221,15 @@ def classes_of_pool(name: str, rules: Rules) -> list[int]:
     """Return the numbers of the semantic classes that a typed goal, source or place stands for."""
     classes: dict[str, tuple[str, ...]] = dict(rules.pooling.classes.items())
     return class_numbers(rules, name, *classes.get(name, ()))
+
+
+def forms_of_pools(table: ClauseTable) -> dict[str, tuple[Slot, ...]]:
+    """A typed "put sth somewhere" describes `obl+into` too, where the verb has too few forms for them to be pooled."""
+    forms = {}
+    for name in POOLS:
+        slots = table.lexemes.classes.filter(pl.col("kind").is_in(classes_of_pool(name, table.rules)))["slot"]
+        forms[name] = tuple(variant for slot in slots for variant in table.inventory.choices[slot].variants)
+    return forms
 
 
 def options(construction: Construction) -> list[Construction]:

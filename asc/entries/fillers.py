@@ -12,6 +12,7 @@ from asc.corpus.column import first_of_each
 
 FILLERS = 10
 SUMMED_UP = {"PRON": "(pronoun)", "DET": "(pronoun)", "PROPN": "(name)", "NUM": "(number)"}
+FILLER = pl.col("upos").replace_strict(SUMMED_UP, default=pl.col("lemma"))
 COUNT = pl.col("count")
 
 
@@ -19,8 +20,7 @@ def count_fillers(arguments: pl.DataFrame, *by: str) -> pl.DataFrame:
     """Return `by`, slot, lemma and count, given rows of a shard's `arguments`. Such tables can be summed."""
     # The "with" of "the people I work with" stands for no word of its own.
     with_words = arguments.remove("stranded")
-    lemma = pl.col("upos").replace_strict(SUMMED_UP, default=pl.col("lemma"))
-    return with_words.group_by(*by, "slot", lemma=lemma).agg(count=pl.len().cast(pl.Int64))
+    return with_words.group_by(*by, "slot", lemma=FILLER).agg(count=pl.len().cast(pl.Int64))
 
 
 def merge_spellings(counts: pl.DataFrame, *by: str) -> pl.DataFrame:
@@ -43,10 +43,12 @@ def typical_fillers(counts: pl.DataFrame, totals: pl.DataFrame, by: str) -> pl.D
     slot = (by, "slot")
     totals = totals.join(counts.select("slot").unique(), on="slot", how="semi")
     totals = merge_spellings(totals, "slot").select("slot", "filler", total="count")
-    fillers = merge_spellings(counts, *slot).join(totals, on=["slot", "filler"])
-    fillers = fillers.with_columns(log_dice=log_dice(COUNT, COUNT.sum().over(slot), pl.col("total")).round(2))
-    by_score = fillers.sort(-pl.col("log_dice"), "lemma")
-    recurring = first_of_each(by_score.filter(COUNT > 1), FILLERS, *slot)
+    fillers = merge_spellings(counts, *slot).join(totals, on=["slot", "filler"], how="left")
+    # An editor's pattern may have a slot that asc takes for an adjunct, and so has no total for.
+    total = pl.when(pl.col("total") >= COUNT).then("total")
+    fillers = fillers.with_columns(log_dice=log_dice(COUNT, COUNT.sum().over(slot), total).round(2))
+    by_score = fillers.sort(-pl.col("log_dice"), "lemma", nulls_last=True)
+    recurring = first_of_each(by_score.filter(COUNT > 1).drop_nulls("log_dice"), FILLERS, *slot)
     commonest = first_of_each(by_score.sort(-COUNT, maintain_order=True), FILLERS, *slot)
     both = pl.concat([commonest, recurring]).unique([*slot, "filler"]).drop("total")
     return both.sort(*slot, -COUNT, -pl.col("log_dice"), "lemma")

@@ -6,34 +6,41 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
+from asc.constructions.inventory import number_of
 from asc.constructions.listing import DIGITS, SHARE, Listing, listed_variants, variant_counts
-from asc.constructions.notation import Choice, Construction
+from asc.constructions.notation import NO_SUBJECT, SUBJECT, Choice, Construction
 from asc.constructions.refined.choosing import HIGH, LOW
 from asc.constructions.table.clause_table import ClauseTable
+from asc.constructions.table.shard_clauses import ShardClauses
 from asc.corpus.words import respelt
-from asc.entries.folding import fold
-from asc.entries.labels import Labeller, WordOrder, as_passive, construction_label
+from asc.entries.folding import Folded, fold
+from asc.entries.labels import Labeller, WordOrder, pattern_label
 
 COUNT = pl.col("count")
 VARIANTS = 6
+OF_CLAUSE = ("clause", "verb", "passive", "recast", "clear", "firm")
+OF_FILLER = ("clause", "id", "slot", "lemma", "upos", "stranded")
 
 
 class Items(NamedTuple):
     """patterns  each item's construction, with its optional slots
     items     item, verb, construction, label, slots, count, clauses, share, low, high, expression_of, tier, passive,
-              unexplained, and whether it is shown as a passive: `is_passive`
+              unexplained, and whether it is shown as a passive: `is_passive`, and then as which `passive_verb`
     forms     the rows of the listing, each with its number as a `form`, and its item
     frames    as in the listing
+    variants  for each item and each of its slots that has several forms, the commonest: "in 49, on 26"
     """
 
     patterns: list[Construction]
     items: pl.DataFrame
     forms: pl.DataFrame
     frames: pl.DataFrame
+    variants: dict[int, dict[int, str]]
 
 
-def find_items(table: ClauseTable, listing: Listing) -> Items:
-    folded = fold(listing, table.rules.choosing)
+def find_items(table: ClauseTable, listing: Listing, folded: list[Folded] | None = None) -> Items:
+    """Return a listing's patterns: as asc folds its rows, or as they have been `folded` already."""
+    folded = fold(listing, table.rules.choosing) if folded is None else folded
     pairs = [(item, clique) for item, one in enumerate(folded) for clique in one.cliques]
     owners = pl.DataFrame(pairs, {"item": pl.UInt32, "clique": pl.UInt64}, orient="row")
     forms = owners.join(listing.rows, on="clique", maintain_order="left").with_row_index("form")
@@ -51,8 +58,45 @@ def find_items(table: ClauseTable, listing: Listing) -> Items:
     frames = listing.frames.join(owners, on="clique")
     labeller = _ItemLabeller(table, variant_counts(table, frames, items, "item"))
     printed = items.with_columns(respelt(pl.col("verb", "expression_of"), table.rules.labels.headword))
-    labels = [labeller(row, pattern) for row, pattern in zip(printed.iter_rows(named=True), patterns, strict=True)]
-    return Items(patterns, items.with_columns(label=pl.Series(labels, dtype=pl.String)), forms, listing.frames)
+    passives = [
+        labeller.passive_verb(verb) if is_passive else "" for verb, is_passive in printed["verb", "is_passive"].rows()
+    ]
+    passive_verb = pl.Series("passive_verb", passives, dtype=pl.String)
+    rows = printed.with_columns(passive_verb).iter_rows(named=True)
+    labels = pl.Series("label", list(map(labeller, rows, patterns)), dtype=pl.String)
+    return Items(patterns, items.with_columns(labels, passive_verb), forms, listing.frames, labeller.variants)
+
+
+class Assigned(NamedTuple):
+    """A shard's clauses with the items that have them.
+
+    found    OF_CLAUSE, form, item, whether that `is_passive`, and the `size`: the slots that an example should show
+    inside   form, item and OF_FILLER, for the words in the slots
+    """
+
+    found: pl.DataFrame
+    inside: pl.DataFrame
+
+
+class Finder:
+    """Finds each item's clauses by their frames. `forms` has form and item, and `slot_text` writes a column `slot`."""
+
+    def __init__(self, table: ClauseTable, items: Items) -> None:
+        forms = items.forms.join(items.items.select("item", "is_passive"), on="item")
+        slots = forms.select("form", "is_passive", slot="slots").explode("slot")
+        is_passive_subject = (pl.col("slot") == number_of(SUBJECT)) & pl.col("is_passive")
+        is_hidden = (pl.col("slot") == number_of(NO_SUBJECT)) | is_passive_subject
+        sizes = slots.group_by("form").agg(size=(~is_hidden).sum().cast(pl.Int64))
+        described = forms.select("clique", "form", "item", "is_passive").join(sizes, on="form")
+        self.frames = items.frames.join(described, on="clique").drop("clique")
+        self.slots = slots.select("form", "slot")
+        self.forms = forms.select("form", "item")
+        self.slot_text = table.inventory.text("slot")
+
+    def assign(self, shard: ShardClauses) -> Assigned:
+        found = shard.clauses.select(*OF_CLAUSE, "frame").join(self.frames, on=["verb", "frame"]).drop("frame")
+        inside = found.select("clause", "form", "item").join(shard.arguments.select(OF_FILLER), on="clause")
+        return Assigned(found, inside.join(self.slots, on=["form", "slot"], how="semi"))
 
 
 class _ItemLabeller:
@@ -69,21 +113,12 @@ class _ItemLabeller:
 
     def __call__(self, item: dict[str, Any], pattern: Construction) -> str:
         def label(choice: Choice) -> str:
-            if not choice.name:
-                return self.label(choice.required)
-            return f"{self.label(choice.general)} {{{self.variants[item['item']][choice.general.number]}}}"
+            variants = choice.name and self.variants[item["item"]].get(choice.general.number)
+            return f"{self.label(choice.general)} {{{variants}}}" if variants else self.label(choice.required)
 
-        rest = as_passive(pattern) if item["is_passive"] else None
-        if rest is not None:
-            return construction_label(rest, self._passive_verb(item["verb"]), label, order=self.order)
-        plain = item["expression_of"]
-        if plain and plain not in item["verb"].split() and not pattern.subjects:
-            # The name of "es gibt" is a clause already, so its slots follow it in any language.
-            return construction_label(pattern, item["verb"], label)
-        fixed = item["verb"].removeprefix(f"{plain} ") if plain and item["verb"].startswith(f"{plain} ") else ""
-        return construction_label(pattern, plain if fixed else item["verb"], label, fixed, self.order)
+        return pattern_label(pattern, item["verb"], item["expression_of"], item["passive_verb"], label, self.order)
 
-    def _passive_verb(self, verb: str) -> str:
+    def passive_verb(self, verb: str) -> str:
         """Return "be made up" for "make up". The first of its words that has been seen as a passive is the verb.
 
         Where the corpus has only "basées" and not the "basé" that a dictionary cites, the headword gets a mark.

@@ -120,6 +120,28 @@ def construction_label(
     return " ".join(filter(None, [*map(shown, before), *rest]))
 
 
+def pattern_label(
+    pattern: Construction,
+    headword: str,
+    expression_of: str | None,
+    passive_verb: str,
+    label: Label,
+    order: WordOrder,
+    fixed: str = "",
+) -> str:
+    """Return the label of a verb or an expression, or "be based on sth" if it has the `passive_verb` "be based"."""
+    rest = as_passive(pattern) if passive_verb else None
+    if rest is not None:
+        return construction_label(rest, passive_verb, label, fixed, order)
+    if expression_of and expression_of not in headword.split() and not pattern.subjects:
+        # The name of "es gibt" is a clause already, so its slots follow it in any language.
+        return construction_label(pattern, headword, label, fixed)
+    if expression_of and headword.startswith(f"{expression_of} "):
+        fixed = f"{headword.removeprefix(expression_of)} {fixed}".strip()
+        headword = expression_of
+    return construction_label(pattern, headword, label, fixed, order)
+
+
 def as_passive(construction: Construction) -> Construction | None:
     """Return what is left beside the verb when its first object is the subject, or None if it has no object."""
     objects = [choice for choice in construction.complements if _is_object(choice)]

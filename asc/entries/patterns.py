@@ -84,14 +84,22 @@ def read_patterns(source: TableSource, corpus: ClauseTable, verbs: Collection[st
         raise TableError(f"{table_name(source)} has a header but no patterns. For a bare verb, write V.")
     reader = _PatternReader(corpus, verbs)
     patterns = {}
-    text = pl.col("pattern")
-    if rewritings := corpus.rules.labels.rewritings:
-        text = respelt(text.str.to_lowercase(), rewritings)
-    for row in table.with_columns(rewritten=text).iter_rows(named=True):
+    for row in table.with_columns(rewritten=_rewritten(pl.col("pattern"), corpus)).iter_rows(named=True):
         typed = (row.get("verb", ""), row["pattern"])
         if typed not in patterns:
             patterns[typed] = reader.read(*typed, row["rewritten"], where=f"row {row['row']}: ")
     return list(patterns.values())
+
+
+def read_pattern(verb: str, text: str, corpus: ClauseTable) -> Pattern:
+    """Return one pattern of a verb."""
+    reader = _PatternReader(corpus, {verb, *corpus.frames.verbs()["verb"]})
+    return reader.read(verb, text, pl.select(_rewritten(pl.lit(text), corpus)).item(), where="")
+
+
+def _rewritten(text: pl.Expr, corpus: ClauseTable) -> pl.Expr:
+    rewritings = corpus.rules.labels.rewritings
+    return respelt(text.str.to_lowercase(), rewritings) if rewritings else text
 
 
 class _PatternReader:

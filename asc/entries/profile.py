@@ -11,7 +11,7 @@ from asc.corpus.running_text import CLOSE, OPEN, cut_at
 from asc.entries.adjuncts import background, typical_adjuncts
 from asc.entries.entries import Entries, gather_entries
 from asc.entries.fillers import SUMMED_UP
-from asc.entries.items import find_items
+from asc.entries.items import Finder, Items, find_items
 from asc.semantics.resources import Resources
 
 EXAMPLES = 2
@@ -48,9 +48,10 @@ def profile(
         chosen_frames(table, [name], 0)  # A verb that is absent gets its close matches.
     own = table.frames.only(pl.Series([name], dtype=pl.Categorical))
     all_verbs = background(table)
-    entries = gather_entries(table, own, threshold, all_verbs.fillers)
-    items = entries.items
-    fillers = _fillers(entries)
+    patterns = find_items(table, list_constructions(table, own, threshold))
+    entries = gather_entries(table, Finder(table, patterns), own.verbs()["verb"], all_verbs.fillers)
+    items = patterns.items
+    fillers = _fillers(entries, items).with_columns(table.inventory.text("slot"))
     if cluster and len(fillers):
         fillers = _grouped(table, name, fillers, resources or Resources())
     adjuncts = typical_adjuncts(table, all_verbs).filter(verb=name)
@@ -58,9 +59,9 @@ def profile(
     expressions = expressions.sort(-pl.col("clauses"), "verb", maintain_order=True)
     sections = {
         "construction": items.select("count", "share", item="construction", text="label", group="tier"),
-        "form": _forms(entries),
+        "form": _forms(patterns),
         "unexplained": _unexplained(name, own, items),
-        "example": _examples(entries),
+        "example": _examples(entries, items),
         "filler": fillers.select("count", pl.col("^group$"), item="slot", text="lemma", score="log_dice"),
         "case": _cases(table, entries.cases),
         "adjunct": adjuncts.select("count", "share", item="slot", text="word", score="log_ratio"),
@@ -77,10 +78,10 @@ def _relatives(table: ClauseTable, verb: str) -> pl.Series:
     return table.lexemes.origins.filter(is_relative).remove(verb=verb)["verb"]
 
 
-def _forms(entries: Entries) -> pl.DataFrame:
+def _forms(patterns: Items) -> pl.DataFrame:
     """Return the constructions that a pattern with brackets stands for."""
-    forms = entries.forms.filter(pl.len().over("item") > 1)
-    forms = forms.join(entries.items.select("item", pattern="construction"), on="item", maintain_order="left")
+    forms = patterns.forms.filter(pl.len().over("item") > 1)
+    forms = forms.join(patterns.items.select("item", pattern="construction"), on="item", maintain_order="left")
     return forms.select("count", "share", item="pattern", text="construction", group="tier")
 
 
@@ -89,18 +90,17 @@ def _unexplained(verb: str, frames: Frames, items: pl.DataFrame) -> pl.DataFrame
     return left.select("count", item=pl.lit(verb), share=(COUNT / pl.col("clauses")).round(4))
 
 
-def _examples(entries: Entries) -> pl.DataFrame:
+def _examples(entries: Entries, items: pl.DataFrame) -> pl.DataFrame:
     first = entries.examples.filter(pl.col("rank") <= EXAMPLES)
-    first = first.join(entries.items, on="item", maintain_order="left")
+    first = first.join(items, on="item", maintain_order="left")
     texts = [marked(text, spans) for text, spans in first.select("text", "spans").rows()]
     return first.select("score", item="construction", text=pl.Series(texts, dtype=pl.String), group="sent_id")
 
 
-def _fillers(entries: Entries) -> pl.DataFrame:
+def _fillers(entries: Entries, items: pl.DataFrame) -> pl.DataFrame:
     """Return the typical fillers of the slots that the constructions have, in the order in which they are first met."""
-    slots = entries.items.select(slot=pl.col("slots").explode().unique(maintain_order=True))
-    fillers = slots.join(entries.verb_fillers, on="slot", maintain_order="left_right")
-    return fillers.with_columns(entries.inventory.text("slot"))
+    slots = items.select(slot=pl.col("slots").explode().unique(maintain_order=True))
+    return slots.join(entries.verb_fillers, on="slot", maintain_order="left_right")
 
 
 def _cases(table: ClauseTable, counts: pl.DataFrame) -> pl.DataFrame:

@@ -15,11 +15,12 @@ from asc.constructions.predicates import predicate_parts
 from asc.constructions.table.clause_table import ClauseTable
 from asc.constructions.table.shard_clauses import ShardClauses
 from asc.corpus.column import mixed
+from asc.corpus.identity import with_unique_ids
 from asc.corpus.words import Words
-from asc.entries.examples import Scorer, choose, shape_scores
+from asc.entries.examples import OFFERED, Scorer, choose, shape_scores
 from asc.rules.schema import Examples
 
-# Given a shard and rows of item and clause, this returns item, clause, id, slot and typical for the words in the slots.
+# Given a shard and rows of item and clause, this returns item, clause, id, role and typical for the words in the slots.
 FindFillers = Callable[[ShardClauses, pl.DataFrame], pl.DataFrame]
 
 SHOWN = pl.Schema(
@@ -69,6 +70,14 @@ def examples_of(table: ClauseTable, sample: pl.DataFrame, find_fillers: FindFill
     return choose(table.corpus, corpus.map(partial(_offer, Scorer.of(table.corpus)), "Choosing examples"))
 
 
+def sentences_of(table: ClauseTable, chosen: pl.DataFrame, find_fillers: FindFillers) -> pl.DataFrame:
+    """Return item, sent_id, text and spans for each of these `candidates`, fit to be an example or not."""
+    corpus = table.corpus.with_tables(partial(_words_of, table, chosen, find_fillers), only=True)
+    no_scores = Scorer(pl.Series(dtype=pl.UInt64))
+    sentences = pl.concat(corpus.map(partial(_offer, no_scores, most=None), "Reading the sentences"))
+    return with_unique_ids(table.corpus, sentences).select("item", "sent_id", "text", "spans").sort("item")
+
+
 def _words_of(table: ClauseTable, sample: pl.DataFrame, find_fillers: FindFillers, number: int) -> pl.DataFrame:
     """Return a row for each word that a shard's sampled clauses show: their verbs, fixed words and fillers."""
     chosen = sample.filter(shard=number).select("item", "clause", "missing").sort("clause", "item")
@@ -81,13 +90,13 @@ def _words_of(table: ClauseTable, sample: pl.DataFrame, find_fillers: FindFiller
     fillers = chosen.drop("id").join(find_fillers(shard, chosen.select("item", "clause")), on=["item", "clause"])
     others = [
         fixed.with_columns(role=pl.lit(VERB), phrase=True),
-        fillers.with_columns(role=table.inventory.text("slot"), phrase=True).drop("slot"),
+        fillers.with_columns(phrase=True),
     ]
     shown = pl.concat([verbs, *others], how="diagonal").with_columns(pl.col("is_verb", "typical").fill_null(False))
     return shown.select(SHOWN.names()).cast(SHOWN)
 
 
-def _offer(scorer: Scorer, words: Words) -> pl.DataFrame:
+def _offer(scorer: Scorer, words: Words, most: int | None = OFFERED) -> pl.DataFrame:
     words["form"]  # Both the text and the blocklist need the forms, so they are best read once, whole.
     shown = words.table
     shown = shown.with_columns(row=words.locate(shown["sentence"].to_numpy(), shown["id"].to_numpy()))
@@ -98,4 +107,4 @@ def _offer(scorer: Scorer, words: Words) -> pl.DataFrame:
     parts = pl.concat([shown, particles_shown]).select(
         "occurrence", "role", "phrase", "typical", first="row", last="row"
     )
-    return scorer.offer(words, verbs.select("occurrence", "item", "row", "missing"), parts)
+    return scorer.offer(words, verbs.select("occurrence", "item", "row", "missing"), parts, most)

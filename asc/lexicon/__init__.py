@@ -1,1 +1,1 @@
-"""Dictionary entries in SQLite: building them, keeping editors' decisions, and exporting them."""
+"""Dictionary entries in SQLite, in two layers: what editors have written, and what a corpus shows."""

@@ -7,11 +7,10 @@ import polars as pl
 
 from asc.association import log_likelihood
 from asc.constructions.notation import Construction
-from asc.lexicon.reading import LISTED
-from asc.lexicon.storage import canonical, stable_id
+from asc.lexicon.notation import parsed
 
-ROWS = f"""FROM constructions c LEFT JOIN verbs v ON v.id = verb_id LEFT JOIN decisions ON item_id = c.id
-WHERE {LISTED}"""
+ROWS = "FROM listed_patterns p JOIN full_entries e ON e.id = p.entry WHERE NOT e.deleted"
+IS_DOUBTFUL = "NOT p.own AND p.id IN (SELECT proposal FROM doubts JOIN patterns ON id = pattern WHERE NOT deleted)"
 
 
 def _table(
@@ -22,35 +21,33 @@ def _table(
 
 
 def verbs(database: sqlite3.Connection) -> pl.DataFrame:
-    """Return verb, its `commonest` construction, and its numbers of clauses, constructions and `decided` ones."""
+    """Return id, verb, headword, the `commonest` construction, and the numbers of each verb's entry.
+
+    These are its clauses, its constructions, those that are `decided` and those that are `doubtful`.
+    """
     # SQLite takes a bare column from the row that has the maximum.
-    query = f"""SELECT verb, construction, clauses, count(*), sum(coalesce(decision, '') != ''), max(found * count)
-    {ROWS} AND verb IS NOT NULL GROUP BY verb"""
-    return _table(database, query, "verb commonest", "clauses constructions decided count").drop("count")
+    query = f"""SELECT e.id, verb, headword, construction, coalesce(clauses, 0), count(p.id),
+        coalesce(sum(decision != ''), 0), coalesce(sum({IS_DOUBTFUL}), 0), max(coalesce(count, 0))
+    FROM full_entries e LEFT JOIN (SELECT * FROM listed_patterns LIMIT -1) p ON p.entry = e.id
+    WHERE pos = 'verb' AND NOT e.deleted AND (p.id IS NOT NULL OR e.id IN own_entries) GROUP BY e.id"""
+    numbers = "clauses constructions decided doubtful count"
+    return _table(database, query, "id verb headword commonest", numbers).drop("count")
 
 
 def relatives(database: sqlite3.Connection, verb: str) -> list[str]:
     """Return a verb's expressions and particle verbs, or for an expression its plain verb and the others."""
-    query = f"""WITH base AS (SELECT coalesce(expression_of, id) FROM verbs WHERE verb = ?1)
-    SELECT DISTINCT verb {ROWS} AND verb != ?1 AND (coalesce(expression_of, v.id) IN base OR instr(verb, ?1 || ' ') = 1)
-    ORDER BY v.id NOT IN base, clauses DESC, verb"""
+    query = """WITH base AS (SELECT coalesce(expression_of, headword) FROM entry_counts WHERE verb = ?1)
+    SELECT verb FROM listed_entries WHERE pos = 'verb' AND verb != ?1
+    AND (coalesce(expression_of, headword) IN base OR instr(verb, ?1 || ' ') = 1)
+    ORDER BY headword NOT IN base, clauses DESC, verb"""
     return [name for (name,) in database.execute(query, [verb])]
 
 
 def schematic(database: sqlite3.Connection) -> pl.DataFrame:
     """Return each construction with its `verbs`, the commonest first, and its count. Rejected ones do not count."""
-    query = f"""SELECT (SELECT construction FROM schematic_constructions WHERE id = schematic_id), verb, count
-    {ROWS} AND found AND verb IS NOT NULL AND decision IS NOT 'reject' ORDER BY count DESC, verb"""
-    table = _table(database, query, "construction verb", "count")
+    table = _by_construction(database).remove(decision="reject").sort(-pl.col("count"), "verb")
     table = table.group_by("construction").agg(pl.col("count").sum(), verbs="verb")
     return table.sort(pl.col("verbs").list.len(), "count", "construction", descending=[True, True, False])
-
-
-def named(database: sqlite3.Connection) -> pl.DataFrame:
-    """Return id, name, definition, decision and count for the constructions that queries find."""
-    query = f"""SELECT c.id, construction, definition, coalesce(decision, ''), count
-    {ROWS} AND verb IS NULL ORDER BY construction"""
-    return _table(database, query, "id name definition decision", "count")
 
 
 def attracted(database: sqlite3.Connection, construction: str) -> pl.DataFrame:
@@ -58,16 +55,37 @@ def attracted(database: sqlite3.Connection, construction: str) -> pl.DataFrame:
 
     G2 sets a verb's rate against that of all the lexicon's verbs, where one that lacks the construction counts as 0.
     """
-    query = f"SELECT c.id, verb, coalesce(decision, ''), count, clauses {ROWS} AND found AND schematic_id = ?"
-    # A goal that is spelt out as its forms does not say that it is one, but the construction that has it knows.
-    stored = database.execute(
-        "SELECT schematic_id FROM constructions WHERE construction = ?", [construction]
-    ).fetchone()
-    key = stored[0] if stored else stable_id("s", canonical(Construction.parse(construction)))
-    table = _table(database, query, "id verb decision", "count clauses", [key])
-    (population,) = database.execute("SELECT total(clauses) FROM verbs").fetchone()
-    count, clauses = pl.col("count"), pl.col("clauses")
-    table = table.with_columns(
-        share=count / clauses, g2=log_likelihood(count, clauses, count.sum(), pl.lit(population))
+    table = _by_construction(database)
+    wanted = Construction.parse(construction)
+    table = table.filter(
+        pl.col("construction").is_in([one for one in set(table["construction"]) if parsed(one) == wanted])
     )
-    return table.sort(-pl.col("g2"), "verb")
+    (population,) = database.execute("SELECT total(clauses) FROM full_entries WHERE pos = 'verb'").fetchone()
+    count = pl.col("count")
+    clauses = pl.col("clauses")
+    g2 = log_likelihood(count, clauses, count.sum(), pl.lit(population))
+    return table.with_columns(share=count / clauses, g2=g2).sort(-pl.col("g2"), "verb")
+
+
+def _by_construction(database: sqlite3.Connection) -> pl.DataFrame:
+    """Return a row for each verb and construction, however many senses have it and in whichever order of slots."""
+    query = f"""SELECT p.id, schematic, verb, decision, count, clauses {ROWS} AND count > 0 AND pos = 'verb'
+    AND fixed = '' ORDER BY written, decision = 'reject', count DESC, p.id"""
+    table = _table(database, query, "id construction verb decision", "count clauses")
+    texts = table["construction"].unique(maintain_order=True).to_list()
+    usual = {parsed(text): text for text in reversed(texts)}
+    table = table.with_columns(pl.col("construction").replace({text: usual[parsed(text)] for text in texts}))
+    return table.unique(["construction", "verb"], keep="first", maintain_order=True)
+
+
+def named(database: sqlite3.Connection) -> pl.DataFrame:
+    """Return id, name, definition, decision and count for the constructions that queries find."""
+    query = f"""SELECT p.id, headword, coalesce((SELECT definition FROM senses WHERE id = sense AND NOT deleted), ''),
+        decision, count {ROWS} AND query IS NOT NULL ORDER BY headword"""
+    return _table(database, query, "id name definition decision", "count")
+
+
+def tally(database: sqlite3.Connection) -> dict[str, int]:
+    """Return how many patterns are accepted, rejected, undecided ("") or `doubtful`."""
+    query = f"SELECT iif({IS_DOUBTFUL}, 'doubtful', decision), count(*) {ROWS} GROUP BY 1"
+    return dict.fromkeys(("accept", "reject", "", "doubtful"), 0) | dict(database.execute(query))

@@ -4,27 +4,14 @@ One that was built before languages were recorded shows its language in its exam
 """
 
 import sqlite3
-from pathlib import Path
 
 from asc.corpus.corpus import Corpus
-from asc.corpus.language import NO_EVIDENCE, UNDETERMINED, Chosen, shown_languages
+from asc.corpus.language import UNDETERMINED, shown_languages
 from asc.corpus.language_signs import language_code, language_name, written_language
 from asc.errors import LexiconError
-from asc.lexicon.storage import has_content, lexicon
 
 # Ids are hashes, so the first by id are from all through the lexicon.
-SOME_EXAMPLES = "SELECT DISTINCT text FROM examples ORDER BY id LIMIT 300"
-
-
-def in_own_language(corpus: Corpus, path: Path) -> Corpus:
-    """Return the corpus for a lexicon. One that is too short to show its language is taken to have the lexicon's."""
-    if not has_content(path):
-        return corpus
-    with lexicon(path, create=True) as database:
-        language = common_language(database, corpus)
-    if corpus.language_evidence == NO_EVIDENCE and language != UNDETERMINED:
-        return corpus.under(Chosen.of(language_code(language) or language, "the lexicon"))
-    return corpus
+SOME_EXAMPLES = "SELECT DISTINCT original FROM examples ORDER BY id LIMIT 300"
 
 
 def common_language(database: sqlite3.Connection, corpus: Corpus) -> str:

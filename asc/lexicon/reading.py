@@ -1,76 +1,255 @@
-"""A lexicon's contents as nested dictionaries, for the review sheet and the exporters."""
+"""Reading entries whole. Where an editor has said nothing, an item has what asc proposes."""
 
 import json
+import re
 import sqlite3
 from collections import defaultdict
+from collections.abc import Collection
+from difflib import SequenceMatcher
 from typing import Any
 
-Item = dict[str, Any]
+from asc.caching import cached_property
+from asc.constructions.notation import Choice
+from asc.constructions.selection import as_known, verb_names
+from asc.errors import LexiconError, suggestion
+from asc.files import clean
+from asc.lexicon.model import ACCEPT, Entry, Example, Filler, Item, Pattern, PatternSlot, Sense, Span
+from asc.lexicon.notation import fixed_words, parsed, slot_ids
+from asc.lexicon.origin import editing_rules
+from asc.lexicon.storage import revision
+from asc.lexicon.wording import Wording
 
-DECIDED = "coalesce(decision, '') AS decision, coalesce(note, '') AS note"
-LISTED = "(found OR c.id IN (SELECT construction_id FROM decisions WHERE decision != '' OR note != ''))"
+Row = sqlite3.Row
+
+# In scripts without spaces, each character counts as a word.
+WORD = re.compile(r"[^\W\u0e00-\u0eff\u3040-\u9fff]+|\S")
+ENTRIES = """SELECT * FROM listed_entries WHERE id {wanted}
+ORDER BY pos = 'construction', coalesce(expression_of, headword), expression_of IS NOT NULL, headword"""
+SENSES = "SELECT entry, * FROM senses WHERE entry {wanted} AND NOT deleted ORDER BY position NULLS LAST, rowid"
+PATTERNS = """SELECT entry, * FROM listed_patterns WHERE entry {wanted}
+ORDER BY position NULLS LAST, count DESC, construction, id"""
+SLOTS = "SELECT id, * FROM slots WHERE pattern {of_patterns} AND own"
+FILLERS = "SELECT pattern, * FROM fillers WHERE pattern {of_patterns} ORDER BY count DESC, log_dice DESC, lemma"
+EXAMPLES = """SELECT e.pattern, e.* FROM examples e LEFT JOIN offers o ON (o.pattern, example) = (e.pattern, id)
+WHERE e.pattern {of_patterns} AND (own OR rank IS NOT NULL) ORDER BY position NULLS LAST, rank NULLS LAST, e.rowid"""
+DOUBTS = """SELECT proposal, pattern FROM doubts JOIN patterns ON id = pattern
+WHERE proposal {of_patterns} AND NOT deleted AND proposal NOT IN own_patterns"""
+OWNER = """SELECT id FROM entries WHERE id = :id UNION ALL SELECT entry FROM senses WHERE id = :id
+UNION ALL SELECT entry FROM patterns WHERE id = coalesce((SELECT pattern FROM examples WHERE id = :id), :pattern)"""
 
 
-def constructions(database: sqlite3.Connection, entry: str | None = None) -> list[Item]:
-    """Return the constructions that were found in the last build or that an editor has touched, in dictionary order.
+def entries(database: sqlite3.Connection, ids: Collection[str] | None = None) -> list[Entry]:
+    """Return these entries, or all, in dictionary order. An expression follows its plain verb."""
+    return _Reader(database, ids).entries()
 
-    Each has its slots with their fillers, and its examples with their spans: those proposed, and those decided on.
-    `entry` is the id of the one verb or named construction to read.
-    """
-    own = "IN (SELECT id FROM constructions WHERE verb_id = :entry OR id = :entry)" if entry else "IS NOT NULL"
 
-    def grouped(keys: int, query: str) -> defaultdict[tuple[Any, ...], list[Item]]:
-        """Return a query's rows by their first columns, without those."""
-        groups, cursor = defaultdict(list), database.execute(query, {"entry": entry})
-        names = [column[0] for column in cursor.description[keys:]]
-        for row in cursor:
-            groups[row[:keys]].append(dict(zip(names, row[keys:], strict=True)))
+def owner(database: sqlite3.Connection, item: str) -> str | None:
+    """Return the id of the entry that an item is a part of."""
+    row = database.execute(OWNER, {"id": item, "pattern": item.partition(":")[0]}).fetchone()
+    return row and row[0]
+
+
+def entry_of(database: sqlite3.Connection, item: str) -> Entry:
+    """Return the entry that an item is a part of."""
+    for entry in entries(database, [owner(database, item) or ""]):
+        return entry
+    raise _absent(item)
+
+
+def item(database: sqlite3.Connection, key: str) -> Item:
+    """Return the entry, sense, pattern, slot or example that has this id."""
+    for one in entry_of(database, key).items:
+        if one.id == key:
+            return one
+    raise _absent(key)
+
+
+def slots_of(database: sqlite3.Connection, pattern: str) -> list[str]:
+    """Return the ids of a pattern's slots, whether or not it is listed."""
+    row = database.execute("SELECT construction, query FROM full_patterns WHERE id = ?", [pattern]).fetchone()
+    if row["query"]:
+        return [f"{pattern}:{node}" for node in row["construction"].split()]
+    return list(slot_ids(pattern, parsed(row["construction"])))
+
+
+def find_entry(database: sqlite3.Connection, name: str) -> str | None:
+    """Return the id of the entry that has this headword or verb, in whichever letter case and order it is typed."""
+    rows = database.execute("SELECT id, headword, verb, first_verb FROM listed_entries ORDER BY pos").fetchall()
+    ids = {row[column].lower(): row["id"] for column in ("first_verb", "verb", "headword") for row in rows}
+    typed = clean(name).lower()
+    if typed not in ids:
+        (typed,) = as_known(verb_names([name], editing_rules(database)), ids)
+    return ids.get(typed)
+
+
+def named_entry(database: sqlite3.Connection, name: str) -> str:
+    """Return the same for an entry that must be there."""
+    if found := find_entry(database, name):
+        return found
+    known = [headword for (headword,) in database.execute("SELECT headword FROM listed_entries")]
+    raise LexiconError(f"The lexicon has no entry '{name[:100]}'.{suggestion(name[:100], known)}")
+
+
+def _absent(key: str) -> LexiconError:
+    return LexiconError(
+        f"The lexicon does not have this item ('{key[:60]}'). It may have been deleted, or a build may no longer "
+        "propose it. Read the entry again."
+    )
+
+
+class _Reader:
+    def __init__(self, database: sqlite3.Connection, ids: Collection[str] | None) -> None:
+        self.database = database
+        self.ids = ids
+        self.revision = revision(database)
+        self.senses = self._grouped(SENSES)
+        self.patterns = self._grouped(PATTERNS)
+        self.slots = self._grouped(SLOTS)
+        self.fillers = self._grouped(FILLERS)
+        self.examples = self._grouped(EXAMPLES)
+        self.doubts = self._grouped(DOUBTS)
+
+    @cached_property
+    def wording(self) -> Wording:
+        return Wording(editing_rules(self.database), dict(self.database.execute("SELECT * FROM slot_labels")))
+
+    def entries(self) -> list[Entry]:
+        return [self._entry(row) for row in self._rows(ENTRIES)]
+
+    def _rows(self, query: str) -> list[Row]:
+        if self.ids is None:
+            return self.database.execute(query.format(wanted="IS NOT NULL", of_patterns="IS NOT NULL")).fetchall()
+        wanted = "IN (SELECT value FROM json_each(?))"
+        query = query.format(wanted=wanted, of_patterns=f"IN (SELECT id FROM patterns WHERE entry {wanted})")
+        return self.database.execute(query, [json.dumps(list(self.ids))]).fetchall()
+
+    def _grouped(self, query: str) -> defaultdict[str, list[Row]]:
+        """Return a query's rows by their first column."""
+        groups = defaultdict(list)
+        for row in self._rows(query):
+            groups[row[0]].append(row)
         return groups
 
-    fillers = grouped(2, f"SELECT * FROM fillers WHERE construction_id {own} ORDER BY count DESC, log_dice DESC, lemma")
-    slots = grouped(1, f"SELECT * FROM slots WHERE construction_id {own} ORDER BY position")
-    spans = grouped(
-        1,
-        f"""SELECT * FROM spans WHERE example_id IN (SELECT id FROM examples WHERE construction_id {own})
-        ORDER BY start, end, role""",
-    )
-    examples = grouped(
-        1,
-        f"""SELECT e.construction_id, id, text, sent_id, {DECIDED} FROM examples e LEFT JOIN decisions ON item_id = id
-        WHERE e.construction_id {own} AND (rank IS NOT NULL OR decision != '' OR note != '')
-        ORDER BY rank IS NULL, rank, id""",
-    )
-    rows = database.execute(
-        f"""SELECT c.id, verb_id, coalesce(v.verb, '') AS verb, base.verb AS expression_of,
-            construction, label, query, definition, found, count, share, low, high, {DECIDED}
-        FROM constructions c LEFT JOIN verbs v ON v.id = verb_id LEFT JOIN verbs base ON base.id = v.expression_of
-        LEFT JOIN decisions ON item_id = c.id WHERE c.id {own} AND {LISTED}
-        ORDER BY verb_id IS NULL, coalesce(base.verb, v.verb), base.verb IS NOT NULL, v.verb,
-            found DESC, count DESC, construction""",
-        {"entry": entry},
-    )
-    return [
-        dict(row)
-        | {
-            "found": bool(row["found"]),
-            "query": row["query"] and json.loads(row["query"])["query"],
-            "slots": [
-                {"slot": slot["slot"], "label": slot["label"], "fillers": fillers[row["id"], slot["position"]]}
-                for slot in slots[(row["id"],)]
-            ],
-            "examples": [example | {"spans": spans[(example["id"],)]} for example in examples[(row["id"],)]],
+    def _entry(self, row: Row) -> Entry:
+        patterns = [self._pattern(one, row) for one in self.patterns[row["id"]]]
+        senses = []
+        for number, sense in enumerate(self.senses[row["id"]], 1):
+            own = [pattern for pattern in patterns if pattern.sense == sense["id"]]
+            senses.append(Sense(sense["id"], self.revision, row["id"], number, sense["definition"], sense["note"], own))
+        return Entry(
+            revision=self.revision,
+            senses=senses,
+            unsorted=[pattern for pattern in patterns if not pattern.sense],
+            **_cells(row, "id headword verb pos expression_of note clauses unexplained"),
+        )
+
+    def _pattern(self, row: Row, entry: Row) -> Pattern:
+        # The patterns of a deleted sense are unsorted, and are back in it if it is restored.
+        has_sense = any(sense["id"] == row["sense"] for sense in self.senses[entry["id"]])
+        slots = self._nodes(row) if row["query"] else self._slots(row)
+        return Pattern(
+            revision=self.revision,
+            sense=row["sense"] if has_sense else None,
+            construction=entry["headword"] if row["query"] else row["construction"],
+            query=row["query"] and json.loads(row["query"])["query"],
+            label=row["label"] or self._label(row, entry),
+            written=bool(row["written"]),
+            shared=row["shared"] or 0,
+            may_be=[doubt["pattern"] for doubt in self.doubts[row["id"]]],
+            slots=slots,
+            examples=self._examples(row["id"], entry["id"]),
+            **_cells(row, "id entry fixed decision note tier count share low high passive"),
+        )
+
+    def _label(self, row: Row, entry: Row) -> str:
+        """A pattern keeps the label that it was proposed with, until one of its parts is changed."""
+        if row["query"]:
+            return entry["headword"]
+        construction = parsed(row["construction"])
+        choices = slot_ids(row["id"], construction)
+        labels = {choices[key]: slot["label"] for key in choices for slot in self.slots[key] if slot["label"]}
+        has_new_headword = entry["is_renamed"] or entry["verb"] != entry["first_verb"]
+        is_as_proposed = row["construction"] == row["proposed_as"] and not row["fixed"]
+        if is_as_proposed and not labels and not has_new_headword:
+            return row["proposed_label"]
+        return self.wording.pattern(
+            construction,
+            entry["headword"],
+            entry["expression_of"],
+            labels,
+            fixed_words(row["fixed"]),
+            passive_verb="" if has_new_headword else row["passive_verb"] or "",
+        )
+
+    def _slots(self, row: Row) -> list[PatternSlot]:
+        variants = json.loads(row["variants"] or "{}")
+        slots = []
+        for key, choice in slot_ids(row["id"], parsed(row["construction"])).items():
+            name = str(choice.required)
+            slots.append(self._slot(key, name, row, choice, variants.get(name, "")))
+        return slots
+
+    def _nodes(self, row: Row) -> list[PatternSlot]:
+        return [self._slot(f"{row['id']}:{node}", node, row) for node in row["construction"].split()]
+
+    def _slot(self, key: str, name: str, pattern: Row, choice: Choice | None = None, variants: str = "") -> PatternSlot:
+        own = next(map(dict, self.slots[key]), dict.fromkeys(("label", "type", "role")))
+        proposed_role = self.wording.role(choice) if choice and own["role"] is None else ""
+        # A pattern that was corrected and has not been counted since still has its earlier fillers.
+        fillers = self.fillers[pattern["id"]] if pattern["count"] is not None else []
+        return PatternSlot(
+            id=key,
+            revision=self.revision,
+            slot=name,
+            optional=bool(choice and choice.optional),
+            is_subject=bool(choice and choice.is_subject),
+            label=own["label"] or (self.wording.slot(choice) if choice else name),
+            type=own["type"] or "",
+            role=own["role"] or proposed_role,
+            role_is_proposed=bool(proposed_role),
+            variants=variants,
+            fillers=[Filler(one["lemma"], one["count"], one["log_dice"]) for one in fillers if one["slot"] == name],
+        )
+
+    def _examples(self, pattern: str, entry: str) -> list[Example]:
+        """A sentence is not offered again if the editor has dealt with it here, or picked it for another pattern."""
+        rows = self.examples[pattern]
+        in_entry = [row for other in self.patterns[entry] for row in self.examples[other["id"]] if row["own"]]
+        picked = {
+            (row["original"], row["spans"]) for row in in_entry if row["decision"] == ACCEPT and not row["deleted"]
         }
-        for row in rows
-    ]
+        dealt_with = {row["original"] for row in rows if row["own"]}
+        examples = []
+        for row in rows:
+            is_taken = row["original"] in dealt_with or (row["original"], row["spans"]) in picked
+            if not row["deleted"] and (row["own"] or not is_taken):
+                examples.append(self._example(row))
+        return examples
+
+    def _example(self, row: Row) -> Example:
+        spans = json.loads(row["spans"])
+        return Example(
+            revision=self.revision,
+            text=row["text"] or row["original"],
+            spans=_moved(spans, row["original"], row["text"]) if row["text"] else spans,
+            source=(row["sent_id"] or "") if row["source"] is None else row["source"],
+            **_cells(row, "id original sent_id decision note"),
+        )
 
 
-def tally(database: sqlite3.Connection) -> dict[str, int]:
-    """Return how many constructions have each decision."""
-    query = f"""SELECT coalesce(decision, ''), count(*) FROM constructions c LEFT JOIN decisions ON item_id = c.id
-    WHERE {LISTED} GROUP BY 1"""
-    return {"accept": 0, "reject": 0, "": 0} | dict(map(tuple, database.execute(query)))
+def _cells(row: Row, names: str) -> dict[str, Any]:
+    return {name: row[name] for name in names.split()}
 
 
-def builds(database: sqlite3.Connection) -> list[Item]:
-    rows = database.execute("SELECT * FROM builds ORDER BY id")
-    return [dict(row) | {name: json.loads(row[name]) for name in ("corpus", "settings")} for row in rows]
+def _moved(spans: list[Span], original: str, text: str) -> list[Span]:
+    """Return the spans in a reworded example. Each reaches from the first to the last of its words that remain."""
+    old = list(WORD.finditer(original))
+    new = list(WORD.finditer(text))
+    matcher = SequenceMatcher(None, [word[0].lower() for word in old], [word[0].lower() for word in new], False)
+    kept = [(old[a + at], new[b + at]) for a, b, size in matcher.get_matching_blocks() for at in range(size)]
+    moved = []
+    for span in spans:
+        words = [now for before, now in kept if span["start"] < before.end() and before.start() < span["end"]]
+        if words:
+            moved.append(span | {"start": words[0].start(), "end": words[-1].end()})
+    return moved

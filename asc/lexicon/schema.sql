@@ -1,4 +1,112 @@
--- The lexicon, format version 1. docs/lexicon-format.md describes it.
+-- The lexicon, format version 2. docs/lexicon-format.md describes it.
+
+-- THE EDITORS' LAYER. A build may add a blank row, and nothing removes one. NULL means "as asc proposes".
+-- A row is `own` once an editor has said anything about it.
+
+CREATE TABLE entries (
+    id TEXT PRIMARY KEY,
+    verb TEXT NOT NULL,
+    pos TEXT NOT NULL,
+    headword TEXT,
+    note TEXT NOT NULL DEFAULT '',
+    written INTEGER NOT NULL DEFAULT 0,
+    deleted INTEGER NOT NULL DEFAULT 0,
+    own INTEGER AS (headword IS NOT NULL OR note != '' OR written OR deleted)
+);
+
+CREATE TABLE senses (
+    id TEXT PRIMARY KEY,
+    entry TEXT NOT NULL REFERENCES entries,
+    position INTEGER,
+    definition TEXT NOT NULL DEFAULT '',
+    note TEXT NOT NULL DEFAULT '',
+    deleted INTEGER NOT NULL DEFAULT 0
+);
+CREATE INDEX senses_by_entry ON senses (entry);
+
+CREATE TABLE patterns (
+    id TEXT PRIMARY KEY,
+    entry TEXT NOT NULL REFERENCES entries,
+    sense TEXT REFERENCES senses,
+    position INTEGER,
+    construction TEXT,
+    fixed TEXT NOT NULL DEFAULT '',
+    query TEXT,
+    label TEXT,
+    decision TEXT NOT NULL DEFAULT '' CHECK (decision IN ('', 'accept', 'reject')),
+    note TEXT NOT NULL DEFAULT '',
+    deleted INTEGER NOT NULL DEFAULT 0,
+    own INTEGER AS (
+        coalesce(sense, position, construction, label) IS NOT NULL OR decision != '' OR note != '' OR deleted
+    )
+);
+CREATE INDEX patterns_by_entry ON patterns (entry);
+CREATE INDEX patterns_of_editors ON patterns (id) WHERE own;
+
+CREATE TABLE slots (
+    id TEXT PRIMARY KEY,
+    pattern TEXT NOT NULL REFERENCES patterns,
+    label TEXT,
+    type TEXT,
+    role TEXT,
+    own INTEGER AS (coalesce(label, type, role) IS NOT NULL)
+);
+CREATE INDEX slots_by_pattern ON slots (pattern);
+
+CREATE TABLE examples (
+    id TEXT PRIMARY KEY,
+    pattern TEXT NOT NULL REFERENCES patterns,
+    original TEXT NOT NULL DEFAULT '',
+    spans TEXT NOT NULL DEFAULT '[]',
+    sent_id TEXT,
+    build INTEGER REFERENCES builds,
+    position INTEGER,
+    text TEXT,
+    source TEXT,
+    decision TEXT NOT NULL DEFAULT '' CHECK (decision IN ('', 'accept', 'reject')),
+    note TEXT NOT NULL DEFAULT '',
+    deleted INTEGER NOT NULL DEFAULT 0,
+    own INTEGER AS (coalesce(position, text, source) IS NOT NULL OR decision != '' OR note != '' OR deleted)
+);
+CREATE INDEX examples_by_pattern ON examples (pattern);
+CREATE INDEX examples_of_editors ON examples (pattern) WHERE own;
+
+CREATE TABLE marks (
+    id TEXT PRIMARY KEY,
+    search TEXT NOT NULL,
+    sent_id TEXT NOT NULL,
+    words TEXT NOT NULL,
+    sentence TEXT NOT NULL,
+    label INTEGER CHECK (label IN (0, 1))
+);
+CREATE INDEX marks_by_search ON marks (search);
+
+-- THE HISTORY. Rows are only ever added. The highest id of a change is the lexicon's revision.
+
+CREATE TABLE changes (
+    id INTEGER PRIMARY KEY,
+    editor TEXT NOT NULL,
+    window TEXT NOT NULL,
+    made TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    description TEXT NOT NULL,
+    kind TEXT NOT NULL DEFAULT 'edit' CHECK (kind IN ('edit', 'undo', 'redo')),
+    reverses INTEGER UNIQUE REFERENCES changes
+);
+CREATE INDEX changes_by_editor ON changes (editor, id);
+
+CREATE TABLE edits (
+    change INTEGER NOT NULL REFERENCES changes DEFERRABLE INITIALLY DEFERRED,
+    entry TEXT REFERENCES entries,
+    item TEXT NOT NULL,
+    field TEXT NOT NULL,
+    before,
+    after,
+    UNIQUE (item, field, change)
+);
+CREATE INDEX edits_by_change ON edits (change);
+CREATE INDEX edits_by_entry ON edits (entry);
+
+-- THE CORPUS'S LAYER, which builds write.
 
 CREATE TABLE builds (
     id INTEGER PRIMARY KEY,
@@ -6,86 +114,108 @@ CREATE TABLE builds (
     corpus TEXT NOT NULL,
     rules TEXT NOT NULL,
     language TEXT NOT NULL,
-    settings TEXT NOT NULL
+    settings TEXT NOT NULL,
+    signature TEXT NOT NULL DEFAULT '',
+    origin TEXT NOT NULL DEFAULT '{}'
 );
 
-CREATE TABLE verbs (
-    id TEXT PRIMARY KEY,
-    verb TEXT NOT NULL UNIQUE,
-    expression_of TEXT REFERENCES verbs DEFERRABLE INITIALLY DEFERRED,
-    clauses INTEGER NOT NULL DEFAULT 0
-);
-
-CREATE TABLE schematic_constructions (
-    id TEXT PRIMARY KEY,
-    construction TEXT NOT NULL
-);
-
-CREATE TABLE constructions (
-    id TEXT PRIMARY KEY,
-    verb_id TEXT REFERENCES verbs,
-    schematic_id TEXT REFERENCES schematic_constructions,
+CREATE TABLE proposals (
+    pattern TEXT PRIMARY KEY REFERENCES patterns,
     construction TEXT NOT NULL,
     label TEXT NOT NULL,
-    query TEXT,
-    definition TEXT,
-    found INTEGER NOT NULL DEFAULT 0,
-    count INTEGER,
+    passive_verb TEXT NOT NULL DEFAULT '',
+    first_build INTEGER NOT NULL,
+    last_build INTEGER NOT NULL
+) WITHOUT ROWID;
+
+CREATE TABLE entry_counts (
+    entry TEXT PRIMARY KEY REFERENCES entries,
+    verb TEXT NOT NULL,
+    headword TEXT NOT NULL,
+    expression_of TEXT,
+    clauses INTEGER NOT NULL,
+    unexplained INTEGER
+) WITHOUT ROWID;
+
+CREATE TABLE pattern_counts (
+    pattern TEXT PRIMARY KEY REFERENCES patterns,
+    counted_as TEXT NOT NULL,
+    schematic TEXT,
+    is_exact INTEGER NOT NULL DEFAULT 1,
+    tier TEXT,
+    count INTEGER NOT NULL,
     share REAL,
     low REAL,
     high REAL,
-    build_id INTEGER REFERENCES builds,
-    CHECK ((verb_id IS NULL) = (query IS NOT NULL))
-);
-CREATE INDEX constructions_by_verb ON constructions (verb_id);
-
-CREATE TABLE slots (
-    construction_id TEXT NOT NULL REFERENCES constructions,
-    position INTEGER NOT NULL,
-    slot TEXT NOT NULL,
-    label TEXT NOT NULL,
-    PRIMARY KEY (construction_id, position)
-);
+    passive INTEGER,
+    shared INTEGER NOT NULL DEFAULT 0,
+    variants TEXT NOT NULL DEFAULT '{}',
+    build INTEGER REFERENCES builds
+) WITHOUT ROWID;
 
 CREATE TABLE fillers (
-    construction_id TEXT NOT NULL,
-    position INTEGER NOT NULL,
+    pattern TEXT NOT NULL REFERENCES patterns,
+    slot TEXT NOT NULL,
     lemma TEXT NOT NULL,
     count INTEGER NOT NULL,
     log_dice REAL,
-    PRIMARY KEY (construction_id, position, lemma),
-    FOREIGN KEY (construction_id, position) REFERENCES slots ON DELETE CASCADE
-);
+    PRIMARY KEY (pattern, slot, lemma)
+) WITHOUT ROWID;
 
-CREATE TABLE examples (
-    id TEXT PRIMARY KEY,
-    construction_id TEXT NOT NULL REFERENCES constructions,
-    text TEXT NOT NULL,
-    sent_id TEXT,
-    rank INTEGER,
+CREATE TABLE offers (
+    pattern TEXT NOT NULL REFERENCES patterns,
+    example TEXT NOT NULL REFERENCES examples,
+    rank INTEGER NOT NULL,
     score REAL,
-    build_id INTEGER REFERENCES builds
-);
-CREATE INDEX examples_by_construction ON examples (construction_id);
+    PRIMARY KEY (pattern, example)
+) WITHOUT ROWID;
 
-CREATE TABLE spans (
-    example_id TEXT NOT NULL REFERENCES examples,
-    role TEXT NOT NULL,
-    start INTEGER NOT NULL,
-    end INTEGER NOT NULL,
-    PRIMARY KEY (example_id, start, end, role)
+CREATE TABLE slot_labels (
+    slot TEXT PRIMARY KEY,
+    label TEXT NOT NULL
 );
 
--- Rows are only ever added. An item's latest row is its decision.
-CREATE TABLE history (
-    id INTEGER PRIMARY KEY,
-    construction_id TEXT NOT NULL REFERENCES constructions,
-    example_id TEXT REFERENCES examples,
-    decision TEXT NOT NULL CHECK (decision IN ('', 'accept', 'reject')),
-    note TEXT NOT NULL,
-    made TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP
+CREATE TABLE doubts (
+    proposal TEXT NOT NULL REFERENCES patterns,
+    pattern TEXT NOT NULL REFERENCES patterns,
+    PRIMARY KEY (proposal, pattern)
 );
 
-CREATE VIEW decisions AS
-SELECT coalesce(example_id, construction_id) AS item_id, construction_id, decision, note, max(id) AS revision
-FROM history GROUP BY item_id;
+CREATE TABLE uncounted (
+    entry TEXT PRIMARY KEY REFERENCES entries
+);
+
+-- BOTH TOGETHER.
+
+CREATE VIEW own_patterns AS
+SELECT id FROM patterns WHERE own
+UNION SELECT pattern FROM examples WHERE own
+UNION SELECT pattern FROM slots WHERE own;
+
+CREATE VIEW own_entries AS
+SELECT id FROM entries WHERE own
+UNION SELECT entry FROM senses WHERE NOT deleted
+UNION SELECT entry FROM patterns WHERE id IN own_patterns AND (NOT deleted OR id IN (SELECT pattern FROM proposals));
+
+CREATE VIEW full_patterns AS
+SELECT p.id, p.entry, p.sense, p.position, p.fixed, p.query, p.label, p.decision, p.note, p.deleted,
+    coalesce(p.construction, o.construction) AS construction, p.construction IS NOT NULL AS written,
+    p.id IN own_patterns AS own, o.construction AS proposed_as, o.label AS proposed_label, o.passive_verb,
+    o.first_build, o.last_build,
+    c.schematic, c.is_exact, c.tier, c.count, c.share, c.low, c.high, c.passive, c.shared, c.variants
+FROM patterns p LEFT JOIN proposals o ON o.pattern = p.id
+LEFT JOIN pattern_counts c ON c.pattern = p.id
+    AND c.counted_as = coalesce(p.query, coalesce(p.construction, o.construction) || p.fixed);
+
+CREATE VIEW listed_patterns AS
+SELECT * FROM full_patterns WHERE NOT deleted AND (own OR count > 0);
+
+CREATE VIEW full_entries AS
+SELECT e.id, e.pos, e.note, e.deleted, e.verb AS first_verb, e.headword IS NOT NULL AS is_renamed,
+    coalesce(c.verb, e.verb) AS verb, coalesce(e.headword, c.headword, e.verb) AS headword,
+    c.expression_of, c.clauses, c.unexplained
+FROM entries e LEFT JOIN entry_counts c ON c.entry = e.id;
+
+CREATE VIEW listed_entries AS
+SELECT * FROM full_entries WHERE NOT deleted
+AND (id IN own_entries OR EXISTS (SELECT 1 FROM listed_patterns WHERE entry = full_entries.id));

@@ -1,56 +1,19 @@
-"""The one door to a lexicon file: opening it, its version, its transactions and its ids."""
+"""The one door to a lexicon file: opening it, its version and its transactions."""
 
-import hashlib
+import os
 import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
-from importlib.resources import files
 from pathlib import Path
-from typing import Any
 
-from asc.constructions.notation import Construction
 from asc.errors import LexiconError
+from asc.lexicon.migration import APPLICATION_ID, VERSION, create_tables, keep_copy, migrate
 from asc.outputs import Output, check_place, refusal
+from asc.progress import log
 
-VERSION = 1
-APPLICATION_ID = int.from_bytes(b"ASCL")
 APPLICATION_ID_AT = 68
 WAIT_SECONDS = 120
-
-
-def stable_id(kind: str, *parts: str) -> str:
-    """Return an id that depends on what a thing is alone. Its letter keeps spreadsheets from seeing a number."""
-    return f"{kind}-{hashlib.sha256(chr(0).join(parts).encode()).hexdigest()[:14]}"
-
-
-def named_id(name: str) -> str:
-    """Return the id of a named construction, which is the same in whichever case the name is typed."""
-    return stable_id("n", name.casefold())
-
-
-def canonical(construction: Construction) -> str:
-    """Return what format 1 makes a construction's id of: its slots in one order, whichever they were written in.
-
-    Brackets and the forms of a pool make no difference, since they change with the corpus.
-    """
-    choices = (choice.name or "/".join(sorted(map(str, choice.variants))) for choice in construction.choices)
-    return " ".join(sorted(choices))
-
-
-def upsert(
-    database: sqlite3.Connection, table: str, columns: str, rows: Iterable[Sequence[Any]], keep: bool = False
-) -> None:
-    """Insert rows. One whose id is there already gets these columns' new values, unless told to `keep` the old."""
-    names = columns.split()
-    action = "NOTHING" if keep else "UPDATE SET " + ", ".join(f"{name} = excluded.{name}" for name in names[1:])
-    database.executemany(
-        f"INSERT INTO {table} ({', '.join(names)}) VALUES ({', '.join('?' * len(names))}) ON CONFLICT DO {action}", rows
-    )
-
-
-def record_decisions(database: sqlite3.Connection, rows: Iterable[Sequence[str | None]]) -> None:
-    """Add to the history. A row is a construction's id, an example's id or None, a decision and a note."""
-    upsert(database, "history", "construction_id example_id decision note", rows)
+ADVICE = {"SQLITE_BUSY": "Another program is writing to it. Try again.", "SQLITE_NOTADB": "It is left alone."}
 
 
 @contextmanager
@@ -59,18 +22,19 @@ def lexicon(path: Path, write: bool = False, create: bool = False) -> Iterator[s
     if not create and not path.is_file():
         raise LexiconError(f"There is no lexicon {path}. Build it from a corpus first, as `asc lexicon build` does.")
     try:
-        with closing(sqlite3.connect(path, timeout=WAIT_SECONDS, isolation_level=None)) as database:
-            database.row_factory = sqlite3.Row
-            database.execute("PRAGMA foreign_keys = ON")
+        with closing(_connected(path, write or create)) as database:
             database.execute("BEGIN IMMEDIATE" if write or create else "BEGIN")
             _check(database, path, create)
             yield database
             database.execute("COMMIT")
     except sqlite3.Error as cause:
-        advice = {"SQLITE_BUSY": "Another program is writing to it. Try again.", "SQLITE_NOTADB": "It is left alone."}
-        raise LexiconError(
-            f"Cannot use the lexicon {path}: {cause}. {advice.get(cause.sqlite_errorname, 'Nothing was changed.')}"
-        ) from None
+        advice = ADVICE.get(getattr(cause, "sqlite_errorname", ""), "Nothing was changed.")
+        raise LexiconError(f"Cannot use the lexicon {path}: {cause}. {advice}") from None
+
+
+def revision(database: sqlite3.Connection) -> int:
+    """Return the number of the latest change."""
+    return database.execute("SELECT coalesce(max(id), 0) FROM changes").fetchone()[0]
 
 
 def has_content(path: Path) -> bool:
@@ -79,6 +43,12 @@ def has_content(path: Path) -> bool:
 
 def is_lexicon(path: Path) -> bool:
     """Return whether a file says that it is a lexicon, of whatever version."""
+    if not path.is_file():
+        return False
+    address = f"{path.absolute().as_uri()}?immutable=1"
+    with suppress(sqlite3.Error), closing(sqlite3.connect(address, uri=True)) as database:
+        return _format(database)[0] == APPLICATION_ID
+    # SQLite cannot read a damaged lexicon, which is a lexicon all the same.
     with suppress(OSError), open(path, "rb") as file:
         header = file.read(APPLICATION_ID_AT + 4)
         return header.startswith(b"SQLite") and header[APPLICATION_ID_AT:] == APPLICATION_ID.to_bytes(4)
@@ -101,25 +71,64 @@ def target(path: Path, inputs: Iterable[object], force: bool) -> Iterator[Path]:
 
 
 def check_target(path: Path) -> None:
-    """Refuse, before any work is done, to build into a file that is no lexicon of this version."""
+    """Refuse, before any work is done, to build into a file that is no lexicon which this asc can read."""
     if has_content(path):
         with lexicon(path, create=True):
             pass
 
 
+def _connected(path: Path, to_write: bool) -> sqlite3.Connection:
+    """Open the file, and migrate it if it is of version 1. One that can only be read is migrated in memory."""
+    database = sqlite3.connect(path, timeout=WAIT_SECONDS, isolation_level=None)
+    try:
+        if _format(database) == (APPLICATION_ID, 1):
+            if os.access(path, os.W_OK) and os.access(path.resolve().parent, os.W_OK):
+                _migrate_file(database, path)
+            elif to_write:
+                raise LexiconError(f"Cannot write {path}: permission denied.")
+            else:
+                database = _migrated_in_memory(database)
+    except BaseException:
+        database.close()
+        raise
+    database.row_factory = sqlite3.Row
+    database.execute("PRAGMA foreign_keys = ON")
+    return database
+
+
+def _migrate_file(database: sqlite3.Connection, path: Path) -> None:
+    database.execute("BEGIN IMMEDIATE")
+    # Another program may have done it while this one waited for its turn.
+    if _format(database)[1] != 1:
+        database.execute("ROLLBACK")
+        return
+    copy = keep_copy(database, path)
+    migrate(database)
+    database.execute("COMMIT")
+    log.warning("%s now has format version %d. A copy of it as it was is in %s.", path, VERSION, copy)
+
+
+def _migrated_in_memory(database: sqlite3.Connection) -> sqlite3.Connection:
+    in_memory = sqlite3.connect(":memory:", isolation_level=None)
+    with closing(database):
+        database.backup(in_memory)
+    migrate(in_memory)
+    return in_memory
+
+
+def _format(database: sqlite3.Connection) -> tuple[int, int]:
+    application = database.execute("PRAGMA application_id").fetchone()[0]
+    version = database.execute("PRAGMA user_version").fetchone()[0]
+    return application, version
+
+
 def _check(database: sqlite3.Connection, path: Path, create: bool) -> None:
-    application, version = (
-        database.execute(f"PRAGMA {name}").fetchone()[0] for name in ("application_id", "user_version")
-    )
+    application, version = _format(database)
     if create and not database.execute("SELECT count(*) FROM sqlite_master").fetchone()[0]:
-        # executescript would commit, and a kill could then leave tables with nothing in them.
-        for statement in (files("asc.lexicon") / "schema.sql").read_text(encoding="utf-8").split(";\n"):
-            database.execute(statement)
-        database.execute(f"PRAGMA application_id = {APPLICATION_ID}")
-        database.execute(f"PRAGMA user_version = {VERSION}")
+        create_tables(database)
     elif application != APPLICATION_ID:
         raise LexiconError(f"{path} is not a lexicon of asc's, so it is left alone.")
     elif version != VERSION:
         raise LexiconError(
-            f"The lexicon {path} has format version {version}, and this asc reads {VERSION}. Upgrade asc."
+            f"The lexicon {path} has format version {version}, and this asc reads up to {VERSION}. Upgrade asc."
         )

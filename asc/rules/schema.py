@@ -148,6 +148,13 @@ class Labels(Section):
     )
 
 
+class Roles(Section):
+    """The semantic roles that an editor can give a slot, and the slots whose class gives theirs away."""
+
+    names: Values = ()
+    proposed: dict[str, str] = {}
+
+
 class Penalty(Section):
     match: Conditions
     weight: FiniteFloat
@@ -222,6 +229,7 @@ class Rules(Section):
     verbs: Verbs
     slots: dict[str, SlotRule] = Field(min_length=1)
     labels: Labels = Labels()
+    roles: Roles = Roles()
     examples: Examples
     phrases: tuple[Phrase, ...] = ()
     vertical: Vertical = Vertical()

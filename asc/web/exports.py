@@ -9,8 +9,8 @@ from flask import Blueprint, abort, render_template, request, send_file, url_for
 from werkzeug import Response
 
 from asc.lexicon import reading
-from asc.lexicon.exporting import ENDINGS, export_lexicon
-from asc.lexicon.review import write_review
+from asc.lexicon.exports.exporting import ENDINGS, export_lexicon
+from asc.lexicon.sheets.review import write_review
 from asc.lexicon.storage import lexicon
 from asc.scratch import Scratch
 from asc.web.pages import writing

@@ -12,9 +12,9 @@ from asc.constructions.notation import VERB
 from asc.defaults import EXPORTS
 from asc.errors import LexiconError, OutputError, setting
 from asc.lexicon import reading
+from asc.lexicon.exports.tei import tei
 from asc.lexicon.reading import Item
 from asc.lexicon.storage import VERSION, lexicon
-from asc.lexicon.tei import tei
 from asc.outputs import Output
 from asc.progress import counted, log
 from asc.tables import write_table

@@ -16,8 +16,7 @@ from asc.constructions.selection import as_known
 from asc.errors import AscError, LexiconError, setting, suggestion
 from asc.files import clean
 from asc.lexicon import reading
-from asc.lexicon.merging import Merge, State, stored_item
-from asc.lexicon.storage import lexicon, record_decisions
+from asc.lexicon.storage import lexicon
 from asc.outputs import Output
 from asc.progress import counted, log
 from asc.tables import TableSource, read_table, table_name, table_writer, write_table

@@ -1,0 +1,107 @@
+"""Adding entries and senses, and putting items in their places."""
+
+from collections.abc import Sequence
+
+from asc.constructions.selection import verb_names
+from asc.errors import LexiconError
+from asc.lexicon import reading
+from asc.lexicon.editing.changes import Change
+from asc.lexicon.editing.fields import edit, joined, tidied
+from asc.lexicon.model import Example, Item, Pattern, Sense
+from asc.lexicon.notation import entry_id
+from asc.lexicon.origin import editing_rules
+
+
+def add_entry(change: Change, verb: str) -> str:
+    """Return the id of a verb's entry. If the lexicon lacks it, it is added, or restored with all that it had."""
+    if not tidied("headword", verb):
+        raise LexiconError("An entry needs a headword.")
+    if found := reading.find_entry(change.database, verb):
+        return found
+    (verb,) = verb_names([verb], editing_rules(change.database))
+    entry = entry_id(verb)
+    change.add_blank("entries", entry, verb=verb, pos="verb")
+    change.set(entry, deleted=0, written=1)
+    return entry
+
+
+def add_sense(change: Change, entry: str, definition: str = "", patterns: Sequence[str] = ()) -> str:
+    """Add a sense after the others, and move these patterns into it."""
+    change.check_alive(entry)
+    sense = change.create("senses", "m", entry=entry)
+    edit(change, sense, definition=definition)
+    for pattern in patterns:
+        move_pattern(change, pattern, sense)
+    return sense
+
+
+def split_sense(change: Change, sense: Sense, patterns: Sequence[str], definition: str = "") -> str:
+    """Move some of a sense's patterns into a new one that follows it."""
+    new = add_sense(change, sense.entry, definition, patterns)
+    reorder(change, new, sense.number + 1)
+    return new
+
+
+def merge_senses(change: Change, kept: Sense, other: Sense) -> None:
+    """One sense takes over another's patterns, definition and note."""
+    change.check_parts_unchanged(other.id)
+    change.set(kept.id, definition=joined(kept.definition, other.definition), note=joined(kept.note, other.note))
+    for pattern in other.patterns:
+        move_pattern(change, pattern.id, kept.id)
+    change.set(other.id, deleted=1)
+
+
+def move_pattern(change: Change, pattern: str, to: str) -> None:
+    """Put a pattern last in a sense, or among an entry's unsorted ones. That may be another entry."""
+    table, place = change.get(to)
+    if table not in ("senses", "entries"):
+        raise LexiconError("A pattern goes into a sense or an entry.")
+    entry = place["entry"] if table == "senses" else to
+    sense = to if table == "senses" else None
+    row = change.database.execute("SELECT * FROM full_patterns WHERE id = ?", [pattern]).fetchone()
+    if row is None:
+        raise LexiconError("Only a pattern can go into a sense.")
+    if entry != row["entry"]:
+        if row["query"] or change.get(entry)[1]["pos"] != change.get(row["entry"])[1]["pos"]:
+            raise LexiconError("A saved search and a verb cannot exchange their patterns.")
+        change.set(pattern, entry=entry, construction=row["construction"])
+    if (entry, sense) != (row["entry"], row["sense"]):
+        change.set(pattern, sense=sense, position=None)
+
+
+def reorder(change: Change, item: str, position: int) -> None:
+    """Make a sense, a pattern or an example the first, the second... of those that it stands among."""
+    order = [one.id for one in _siblings(change, item)]
+    was_at = order.index(item)
+    at = min(max(position, 1), len(order)) - 1
+    if at == was_at:
+        return
+    order.insert(at, order.pop(was_at))
+    # Those with no position come last, so the ones that were never moved can stay proposals.
+    for number, one in enumerate(order, 1):
+        if number <= at + 1 or change.get(one)[1]["position"] is not None:
+            change.set(one, position=number)
+
+
+def _siblings(change: Change, item: str) -> Sequence[Item]:
+    entry = reading.entry_of(change.database, item)
+    own = reading.item(change.database, item)
+    if isinstance(own, Sense):
+        return entry.senses
+    if isinstance(own, Pattern):
+        return [pattern for pattern in entry.patterns if pattern.sense == own.sense]
+    if isinstance(own, Example):
+        return next(pattern.examples for pattern in entry.patterns if own in pattern.examples)
+    raise LexiconError("Only senses, patterns and examples have an order of their own.")
+
+
+def delete(change: Change, item: str) -> None:
+    """Take an item out of sight. A deleted proposal is not proposed again, and a sense's patterns become unsorted."""
+    if ":" in item:
+        raise LexiconError("A slot is removed by correcting its pattern.")
+    change.set(item, deleted=1)
+
+
+def restore(change: Change, item: str) -> None:
+    change.set(item, deleted=0)
+    change.check_alive(item)

@@ -1,0 +1,216 @@
+"""Adding, correcting, copying, splitting and merging the patterns of a verb."""
+
+import sqlite3
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from asc.constructions.notation import VERB, Choice, Construction
+from asc.errors import LexiconError
+from asc.lexicon.editing.changes import Change
+from asc.lexicon.editing.entries import move_pattern
+from asc.lexicon.editing.fields import joined, tidied
+from asc.lexicon.model import ACCEPT, NAMED, Pattern
+from asc.lexicon.notation import parsed, slot_ids
+from asc.lexicon.origin import editing_rules
+
+OF_SLOT = ("label", "type", "role")
+PLAIN_SUBJECT = "nsubj"
+
+
+class Typed(NamedTuple):
+    """A pattern as an editor gave it: its slots, any `fixed` words, and the `label` that they typed it as."""
+
+    construction: Construction
+    fixed: str = ""
+    label: str | None = None
+
+
+def is_notation(text: str) -> bool:
+    """A pattern in a dictionary's words has no capital V, and no subject that is called so."""
+    words = text.split()
+    return not words or VERB in words or PLAIN_SUBJECT in text.lower()
+
+
+def in_notation(database: sqlite3.Connection, text: str, where: str = "") -> Typed:
+    """Read `nsubj V obj obl+to`."""
+    text = tidied("construction", text)
+    if not text:
+        raise LexiconError(f"{where}A pattern needs its slots. For a verb that has only a subject, write: nsubj V")
+    construction = Construction.parse(text, where)
+    construction.check_relations(editing_rules(database).slots, where)
+    return Typed(construction)
+
+
+def add_pattern(change: Change, place: str, typed: Typed) -> str:
+    """Add an accepted pattern to an entry or a sense. A proposal with the same slots is taken for it."""
+    table, row = change.get(place)
+    entry = row["entry"] if table == "senses" else place
+    if table not in ("senses", "entries") or change.get(entry)[1]["pos"] == NAMED:
+        raise LexiconError("A pattern is added to a verb's entry, or to one of its senses.")
+    change.check_alive(place)
+    if same := same_pattern(change.database, entry, typed, place):
+        pattern = same["id"]
+        if not same["count"]:
+            change.set(pattern, construction=same["construction"])
+    else:
+        pattern = change.create("patterns", "p", entry=entry, construction=str(typed.construction), fixed=typed.fixed)
+    change.set(pattern, decision=ACCEPT)
+    if typed.label:
+        change.set(pattern, label=typed.label)
+    if table == "senses":
+        move_pattern(change, pattern, place)
+    return pattern
+
+
+def same_pattern(database: sqlite3.Connection, entry: str, typed: Typed, sense: str = "") -> sqlite3.Row | None:
+    """Return the entry's pattern with just these slots that is in this sense or in none."""
+    query = """SELECT * FROM full_patterns WHERE entry = ? AND fixed = ? AND NOT deleted AND query IS NULL
+    AND (sense IS NULL OR sense = ? OR sense IN (SELECT id FROM senses WHERE deleted))
+    ORDER BY sense IS NULL, own DESC, count DESC"""
+    for row in database.execute(query, [entry, typed.fixed, sense]):
+        if _with_brackets(parsed(row["construction"])) == _with_brackets(typed.construction):
+            return row
+    return None
+
+
+def correct_pattern(change: Change, pattern: str, typed: Typed) -> None:
+    """Give a pattern other slots. What was said of a slot goes to the one that takes its place."""
+    row = _of_verb(change, pattern)
+    if (str(typed.construction), typed.fixed) != (row["construction"], row["fixed"]):
+        change.set(pattern, construction=str(typed.construction), fixed=typed.fixed, label=None)
+        _carry_slots(change, slot_ids(pattern, parsed(row["construction"])), pattern, typed.construction)
+    if typed.label:
+        change.set(pattern, label=typed.label)
+
+
+def copy_pattern(change: Change, pattern: Pattern, place: str, typed: Typed | None = None) -> str:
+    """Add a pattern like this one to another sense, with its slots' labels, types and roles but not its examples."""
+    row = _of_verb(change, pattern.id)
+    old = parsed(row["construction"])
+    typed = typed or Typed(old, row["fixed"], row["label"])
+    copy = change.create("patterns", "p", entry=row["entry"], construction=str(typed.construction), fixed=typed.fixed)
+    change.set(copy, decision=row["decision"], label=typed.label)
+    _carry_slots(change, slot_ids(pattern.id, old), copy, typed.construction)
+    move_pattern(change, copy, place)
+    return copy
+
+
+def split_pattern(change: Change, pattern: Pattern) -> list[str]:
+    """Make "give (sb) sth" into "give sb sth" and "give sth". One with no brackets is split at its alternatives."""
+    whole = parsed(_of_verb(change, pattern.id)["construction"])
+    change.check_unchanged([pattern.id], "construction")
+    first, *others = whole.expansions() if len(whole.expansions()) > 1 else whole.variants()
+    if not others:
+        raise LexiconError(f"{pattern} has no brackets or alternatives to split at. To divide its uses, copy it.")
+    place = pattern.sense or pattern.entry
+    parts = {copy_pattern(change, pattern, place, Typed(form, pattern.fixed)): form for form in others}
+    parts = {pattern.id: first} | parts
+    for example in pattern.examples:
+        if change.get(example.id)[1]["own"] and example.spans:
+            shown = {span["role"] for span in example.spans}
+            change.set(example.id, pattern=min(parts, key=lambda part: _misfit(parts[part], shown)))
+    correct_pattern(change, pattern.id, Typed(first, pattern.fixed))
+    return list(parts)
+
+
+def merge_patterns(change: Change, kept: Pattern, others: Sequence[Pattern], typed: Typed | None = None) -> None:
+    """One pattern takes over others' slots, notes and examples. "Give sb sth" and "give sth" make "give (sb) sth"."""
+    construction = parsed(_of_verb(change, kept.id)["construction"])
+    change.check_unchanged([kept.id], "construction")
+    for other in others:
+        change.check_parts_unchanged(other.id)
+        theirs = parsed(_of_verb(change, other.id)["construction"])
+        construction = typed.construction if typed else _union(construction, theirs)
+    correct_pattern(change, kept.id, typed or Typed(construction, kept.fixed))
+    for other in others:
+        own = change.get(kept.id)[1]
+        decision = ACCEPT if ACCEPT in (own["decision"], other.decision) else own["decision"]
+        change.set(kept.id, note=joined(own["note"], other.note), decision=decision)
+        _carry_slots(change, slot_ids(other.id, parsed(other.construction)), kept.id, construction)
+        for example in other.examples:
+            if change.get(example.id)[1]["own"]:
+                change.set(example.id, pattern=kept.id, position=None)
+        change.set(other.id, deleted=1)
+
+
+def settle(change: Change, proposal: Pattern, same: Sequence[Pattern]) -> None:
+    """Say which of the editors' patterns a doubtful proposal is. They take its notation, and it goes."""
+    typed = Typed(parsed(proposal.construction))
+    if not same:
+        change.set(proposal.id, construction=proposal.construction)
+        return
+    kept, *others = same
+    change.check_parts_unchanged(proposal.id)
+    label = change.get(kept.id)[1]["label"]
+    if kept.entry != proposal.entry:
+        move_pattern(change, kept.id, proposal.entry)
+    merge_patterns(change, kept, others, typed._replace(label=label))
+    change.set(proposal.id, deleted=1)
+
+
+def _of_verb(change: Change, pattern: str) -> sqlite3.Row:
+    row = change.database.execute("SELECT * FROM full_patterns WHERE id = ? AND query IS NULL", [pattern]).fetchone()
+    if row is None:
+        raise LexiconError("This is no pattern of a verb. A saved search is changed by saving it again.")
+    change.check_alive(pattern)
+    return row
+
+
+def _with_brackets(construction: Construction) -> Counter[tuple[Choice, bool]]:
+    return Counter((choice, choice.optional) for choice in construction.choices)
+
+
+def _misfit(form: Construction, shown: set[str]) -> int:
+    """Return how many slots an example has too few or too many. A subject may be understood."""
+    slots = {str(choice) for choice in form.choices}
+    return len((slots ^ shown) - {PLAIN_SUBJECT})
+
+
+def _union(one: Construction, other: Construction) -> Construction:
+    """Slots that only the longer has get brackets. If each has one of its own, these become alternatives."""
+    longer, shorter = sorted((one, other), key=lambda own: -len(own.choices))
+    rest = list(shorter.choices)
+    partners = [rest.pop(rest.index(choice)) if choice in rest else None for choice in longer.choices]
+    if len(rest) == 1 and partners.count(None) == 1:
+        at = partners.index(None)
+        own = longer.choices[at]
+        if own.variants and rest[0].variants:
+            either = replace(Choice.of(*own.variants, *rest[0].variants), optional=own.optional or rest.pop().optional)
+            longer = Construction((*longer.choices[:at], either, *longer.choices[at + 1 :]))
+            partners[at] = either
+            rest = []
+    if rest:
+        raise LexiconError(f"`{one}` and `{other}` differ too much to be joined. Say which slots the result has.")
+    choices = zip(longer.choices, partners, strict=True)
+    return Construction(
+        tuple(replace(own, optional=own.optional or not twin or twin.optional) for own, twin in choices)
+    )
+
+
+def _carry_slots(change: Change, old: dict[str, Choice], pattern: str, construction: Construction) -> None:
+    """Give a pattern's slots what was said of their counterparts among the `old`, where nothing is said yet."""
+    new = slot_ids(pattern, construction)
+    for source, heir in _counterparts(old, new).items():
+        if (found := change.find(source)) and source != heir:
+            change.add_blank("slots", heir, pattern=pattern)
+            own = change.get(heir)[1]
+            # The label of `obl+to` does not suit `obl+for`.
+            fields = OF_SLOT if old[source] == new[heir] else OF_SLOT[1:]
+            change.set(heir, **{field: found[1][field] for field in fields if own[field] is None})
+
+
+def _counterparts(old: dict[str, Choice], new: dict[str, Choice]) -> dict[str, str]:
+    """Pair the slots that are the same or overlap, and then the one that has gone with the one that has come."""
+    free = dict(new)
+    pairs = {}
+    for key, choice in old.items():
+        alike = (heir for heir, other in free.items() if other == choice or set(other.variants) & set(choice.variants))
+        if heir := next(alike, None):
+            pairs[key] = heir
+            del free[heir]
+    gone = old.keys() - pairs.keys()
+    if len(gone) == len(free) == 1:
+        pairs[gone.pop()] = free.popitem()[0]
+    return pairs

@@ -1,0 +1,304 @@
+"""One editor's hold on a lexicon: reading entries, and every way to change them.
+
+Python and the workbench both go through it. Each method is one step in the history, and is all done or not at all.
+It takes items as they were read, and raises a `Conflict` if it would overwrite what has been done since.
+"""
+
+import getpass
+import os
+import secrets
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import TypeVar
+
+from asc.corpus.trees import find_trees
+from asc.errors import AscError, LexiconError
+from asc.lexicon import reading
+from asc.lexicon.editing import entries, examples, fields, history, patterns
+from asc.lexicon.editing.changes import Author, Change
+from asc.lexicon.editing.history import Step
+from asc.lexicon.editing.patterns import Typed
+from asc.lexicon.evidence.counting import Counter
+from asc.lexicon.evidence.lines import ALL, UNEXPLAINED, Concordancer, Lines
+from asc.lexicon.evidence.named import Search, search_lines
+from asc.lexicon.evidence.typed import in_labels
+from asc.lexicon.model import Entry, Example, Item, Line, Pattern, Sense
+from asc.lexicon.origin import remembered_corpus
+from asc.lexicon.storage import lexicon
+from asc.progress import log
+
+Kind = TypeVar("Kind", bound=Item)
+
+DECIDED = {
+    False: {"accept": "Accepted", "reject": "Rejected", "": "Cleared the decision on"},
+    True: {"accept": "Picked", "reject": "Ruled out", "": "Cleared the decision on"},
+}
+
+
+def editor_name(given: str | None = None) -> str:
+    """Return the name that goes into the history: the one given, or ASC_EDITOR, or the user's on this computer."""
+    name = fields.tidied("name", given or os.environ.get("ASC_EDITOR", ""))
+    with suppress(OSError, KeyError):
+        name = name or getpass.getuser()
+    return name or "editor"
+
+
+class Editor:
+    """`counter` is the corpus to count in. By default that is the one which the lexicon was last built from."""
+
+    def __init__(self, path: Path, name: str | None = None, counter: Counter | None = None, window: str = "") -> None:
+        self.path = path
+        self.author = Author(editor_name(name), window or secrets.token_hex(8))
+        self._counter = counter
+
+    def entries(self, headwords: Iterable[str] | None = None) -> list[Entry]:
+        """Return these entries, or all, in dictionary order."""
+        with lexicon(self.path) as database:
+            if headwords is None:
+                return reading.entries(database)
+            names = [headwords] if isinstance(headwords, str) else headwords
+            return reading.entries(database, [reading.named_entry(database, name) for name in names])
+
+    def entry(self, headword: str) -> Entry:
+        """Return an entry with its senses, patterns, slots and examples."""
+        return self.entries([headword])[0]
+
+    def item(self, id: str) -> Item:
+        """Return an entry, a sense, a pattern, a slot or an example as it is now."""
+        with lexicon(self.path) as database:
+            return reading.item(database, id)
+
+    def lines(
+        self,
+        of: Entry | Pattern,
+        *,
+        unexplained: bool | str = False,
+        word: str = "",
+        slot: str = "",
+        start: int = 0,
+        limit: int = 25,
+    ) -> Lines:
+        """Return the `total` of an entry's or a pattern's clauses, and some as `lines`, the best examples first.
+
+        `unexplained` keeps an entry's clauses that no pattern has, or those of them with one construction. `word`
+        keeps those in which that lemma depends on the verb, in any slot or in one `slot`.
+        """
+        counter = self._fitting_counter()
+        with lexicon(self.path) as database:
+            entry = reading.entry_of(database, of.id)
+            searches = database.execute(
+                "SELECT query FROM listed_patterns WHERE entry = ? AND query NOT NULL", [entry.id]
+            )
+            stored = searches.fetchone()
+            concordancer = None if stored else Concordancer(counter, database, entry)
+        if concordancer is None:
+            found = search_lines(counter.corpus, Search.restored(stored["query"]), start + limit)
+            return Lines(entry.patterns[0].count or 0, found[start:])
+        which = of if isinstance(of, Pattern) else UNEXPLAINED if unexplained else ALL
+        construction = unexplained if isinstance(unexplained, str) else ""
+        return concordancer.lines(which, construction, slot, word, start, limit)
+
+    def unexplained(self, entry: Entry) -> list[tuple[str, int]]:
+        """Return the constructions of the clauses that no pattern has, with their counts. Each can be added."""
+        counter = self._fitting_counter()
+        with lexicon(self.path) as database:
+            concordancer = Concordancer(counter, database, entry)
+        return concordancer.unexplained().rows()
+
+    def edit(self, item: Item, **values: str) -> None:
+        """Set fields: headword, definition, label, type, role, text, source, note, or decision (accept, reject, "")."""
+        if list(values) == ["decision"]:
+            done = DECIDED[isinstance(item, Example)].get(values["decision"], "")
+        else:
+            done = f"Changed the {' and '.join(values)} of"
+        with self._changing(f"{done} {item}", item) as change:
+            fields.edit(change, item.id, **values)
+
+    def add_entry(self, verb: str) -> Entry:
+        """Give a verb an entry, however rare it is. It gets what the corpus proposes."""
+        with self._changing(f"Added the entry “{verb.strip()[:60]}”") as change:
+            added = entries.add_entry(change, verb)
+        return self._read(Entry, added)
+
+    def add_sense(self, entry: Entry, definition: str = "", patterns: Sequence[Pattern] = ()) -> Sense:
+        """Add a sense after the others, and move these patterns into it."""
+        with self._changing(f"Added a sense to {entry}", entry, *patterns) as change:
+            added = entries.add_sense(change, entry.id, definition, [pattern.id for pattern in patterns])
+        return self._read(Sense, added)
+
+    def add_pattern(self, to: Entry | Sense, pattern: str) -> Pattern:
+        """Add an accepted pattern, given in asc's notation or as a dictionary prints it: "give sb sth"."""
+        typed = self._understood(to, pattern)
+        with self._changing(f"Added the pattern “{pattern.strip()[:60]}”", to) as change:
+            added = patterns.add_pattern(change, to.id, typed)
+        return self._read(Pattern, added)
+
+    def add_example(
+        self, pattern: Pattern, example: Line | str = "", *, source: str = "", sent_id: str = ""
+    ) -> Example:
+        """Pick one of the `lines`, or any sentence of the corpus by its `sent_id`, or add a text of your own."""
+        if sent_id:
+            example = Line(find_trees(self._any_counter().corpus, sent_id)[0].text, [], sent_id)
+        with self._changing(f"Added an example to {pattern}", pattern) as change:
+            if isinstance(example, Line):
+                added = examples.pick_line(change, pattern.id, example)
+            else:
+                added = examples.add_example(change, pattern.id, example, source)
+        return self._read(Example, added)
+
+    def correct(self, pattern: Pattern, slots: str) -> Pattern:
+        """Give a pattern other slots, typed as for `add_pattern`. It keeps its decision, note and picked examples."""
+        typed = self._understood(pattern, slots)
+        with self._changing(f"Corrected {pattern} to “{slots.strip()[:60]}”", pattern) as change:
+            patterns.correct_pattern(change, pattern.id, typed)
+        return self._read(Pattern, pattern.id)
+
+    def copy(self, pattern: Pattern, to: Sense) -> Pattern:
+        """Let a further sense have a pattern too, with labels, roles and examples of its own."""
+        with self._changing(f"Copied {pattern} to {to}", pattern, to) as change:
+            added = patterns.copy_pattern(change, pattern, to.id)
+        return self._read(Pattern, added)
+
+    def split(self, pattern: Pattern) -> list[Pattern]:
+        """Split a pattern at its brackets, or if it has none at its alternatives. Each example goes with its slots."""
+        with self._changing(f"Split {pattern}", pattern) as change:
+            parts = patterns.split_pattern(change, _now(change, pattern))
+        return [self._read(Pattern, part) for part in parts]
+
+    def split_sense(self, sense: Sense, patterns: Sequence[Pattern], definition: str = "") -> Sense:
+        """Move some of a sense's patterns into a new sense that follows it."""
+        with self._changing(f"Split {sense}", sense, *patterns) as change:
+            added = entries.split_sense(change, _now(change, sense), [one.id for one in patterns], definition)
+        return self._read(Sense, added)
+
+    def merge(self, other: Kind, into: Kind, slots: str = "") -> Kind:
+        """Merge a sense into another, or a pattern into another. `slots` are those of the merged pattern."""
+        typed = self._understood(into, slots) if slots else None
+        with self._changing(f"Merged {other} into {into}", other, into) as change:
+            kept = _now(change, into)
+            gone = _now(change, other)
+            if isinstance(kept, Sense) and isinstance(gone, Sense) and kept.id != gone.id:
+                entries.merge_senses(change, kept, gone)
+            elif isinstance(kept, Pattern) and isinstance(gone, Pattern) and kept.id != gone.id:
+                patterns.merge_patterns(change, kept, [gone], typed)
+            else:
+                raise LexiconError("Two senses can be merged, or two patterns.")
+        return self._read(type(into), into.id)
+
+    def move(self, item: Item, to: Item | None = None, *, position: int | None = None) -> None:
+        """Move a pattern to a sense or an entry, or an example to a pattern. `position` counts from 1."""
+        where = f"to {to}" if to else f"to place {position}"
+        with self._changing(f"Moved {item} {where}", item, to or item) as change:
+            if to:
+                (examples.move_example if isinstance(item, Example) else entries.move_pattern)(change, item.id, to.id)
+            if position is not None:
+                entries.reorder(change, item.id, position)
+
+    def delete(self, item: Item) -> None:
+        """Delete an entry, a sense, a pattern or an example. A sense's patterns stay, as unsorted ones."""
+        with self._changing(f"Deleted {item}", item) as change:
+            entries.delete(change, item.id)
+
+    def restore(self, id: str) -> Item:
+        """Bring back what anyone has deleted, given the id that the history has for it."""
+        with lexicon(self.path, write=True) as database:
+            change = Change(database, self.author)
+            entries.restore(change, id)
+            restored = [
+                one for entry in reading.entries(database, [reading.owner(database, id) or ""]) for one in entry.items
+            ]
+            change.finish(f"Restored {next((one for one in restored if one.id == id), 'a proposal')}")
+        self.count()
+        return self.item(id)
+
+    def settle(self, proposal: Pattern, same_as: Sequence[Pattern] = ()) -> None:
+        """Say which of the patterns that a proposal `may_be` it is. They become one. With none, it is a new one."""
+        verdict = f"the same as {', '.join(map(str, same_as))}" if same_as else "a pattern of its own"
+        with self._changing(f"Settled {proposal} as {verdict}", proposal, *same_as) as change:
+            patterns.settle(change, _now(change, proposal), [_now(change, one) for one in same_as])
+
+    def undo(self, change: int | None = None) -> Step:
+        """Take back this editor's latest change, or the one with this number in the history. Return what it was."""
+        with lexicon(self.path, write=True) as database:
+            latest = history.to_undo(database, self.author.editor)
+            step = history.reverse(database, self.author, change or _id_of(latest, "undo"))
+        self.count()
+        return step
+
+    def redo(self) -> Step:
+        """Make again the change that this editor has last undone."""
+        with lexicon(self.path) as database:
+            latest = history.to_redo(database, self.author.editor)
+        return self.undo(_id_of(latest, "redo"))
+
+    def count(self) -> bool:
+        """Count the patterns that were added or corrected, as each change does. Return whether none is left."""
+        with lexicon(self.path) as database:
+            if not database.execute("SELECT 1 FROM uncounted").fetchone():
+                return True
+        try:
+            if self._fitting_counter().count_changed(self.path):
+                return True
+        except AscError as cause:
+            log.warning("The change is saved, but its patterns are not counted yet. %s", cause)
+        return False
+
+    @contextmanager
+    def _changing(self, description: str, *items: Item) -> Iterator[Change]:
+        for item in items:
+            if not isinstance(item, Item):
+                raise LexiconError(f"Give an item as it was read, as from `entry` or `item`, and not {item!r:.60}.")
+        with lexicon(self.path, write=True) as database:
+            change = Change(database, self.author, min((item.revision for item in items), default=None))
+            yield change
+            change.finish(description)
+        self.count()
+
+    def _read(self, kind: type[Kind], key: str) -> Kind:
+        item = self.item(key)
+        assert isinstance(item, kind)
+        return item
+
+    def _understood(self, place: Item, text: str) -> Typed:
+        with lexicon(self.path) as database:
+            if patterns.is_notation(text):
+                return patterns.in_notation(database, text)
+            entry = reading.entry_of(database, place.id)
+        return in_labels(self._any_counter().table, entry, text)
+
+    def _any_counter(self) -> Counter:
+        if self._counter is None:
+            with lexicon(self.path) as database:
+                corpus = remembered_corpus(database)
+            if corpus is None:
+                raise LexiconError(
+                    f"{self.path} does not know where its corpus is now. Build it again from there: every edit stays."
+                )
+            self._counter = Counter(corpus)
+        return self._counter
+
+    def _fitting_counter(self) -> Counter:
+        counter = self._any_counter()
+        counter.signature  # noqa: B018  The analysis must not hold up other editors.
+        with lexicon(self.path) as database:
+            if not counter.fits(database):
+                raise LexiconError(
+                    f"The figures in {self.path} are from another corpus, other rules or another version of asc. "
+                    "Build it again from this corpus: every edit stays."
+                )
+        return counter
+
+
+def _now(change: Change, item: Kind) -> Kind:
+    """Return an item with what its own editor has done to it since it was read."""
+    change.check_alive(item.id)
+    current = reading.item(change.database, item.id)
+    assert isinstance(current, type(item))
+    return current
+
+
+def _id_of(step: Step | None, action: str) -> int:
+    if step is None:
+        raise LexiconError(f"There is nothing to {action}.")
+    return step.id

@@ -1,0 +1,1 @@
+"""The corpus's layer: proposals, counts, fillers and examples, and their links to the editors' patterns."""

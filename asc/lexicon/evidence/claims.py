@@ -1,0 +1,97 @@
+"""What a count has to respect: the entries that editors have worked on, and the patterns that are theirs."""
+
+import json
+import sqlite3
+from collections import defaultdict
+from collections.abc import Collection
+from enum import Enum
+from typing import NamedTuple
+
+import polars as pl
+
+from asc.constructions.selection import as_in_corpus, verb_names
+from asc.constructions.table.clause_table import ClauseTable
+from asc.lexicon.model import REJECT
+
+WANTED = "(?1 IS NULL OR {} IN (SELECT value FROM json_each(?1)))"
+EDITED = f"SELECT * FROM full_entries WHERE pos = 'verb' AND id IN own_entries AND {WANTED.format('id')} ORDER BY id"
+PATTERNS = f"""SELECT * FROM full_patterns WHERE query IS NULL
+AND entry IN (SELECT id FROM own_entries WHERE {WANTED.format("id")}) ORDER BY id"""
+# A pattern that was moved to another entry is not proposed again in its first one.
+MOVED = """SELECT p.id, proposed_as, (SELECT before FROM edits WHERE item = p.id AND field = 'entry' ORDER BY change)
+FROM full_patterns p WHERE id IN (SELECT id FROM patterns WHERE own) AND written AND proposed_as IS NOT NULL"""
+
+
+class Standing(Enum):
+    KEPT = "kept"
+    REJECTED = "rejected"
+    # What asc had proposed for a pattern that an editor has deleted, corrected or moved.
+    DISMISSED = "dismissed"
+
+
+class Claim(NamedTuple):
+    """An editor's pattern. Its `rivals` were proposed beside it, and so cannot be new notations of it."""
+
+    pattern: str
+    construction: str
+    standing: Standing
+    fixed: str = ""
+    is_written: bool = False
+    rivals: tuple[str, ...] = ()
+
+
+class Edited(NamedTuple):
+    """An entry with the `names` that the corpus may know its verb by, the likeliest first."""
+
+    names: tuple[str, ...]
+    claims: tuple[Claim, ...]
+
+
+def edited_entries(database: sqlite3.Connection, ids: Collection[str] | None = None) -> dict[str, Edited]:
+    """Return those of these entries, or of all, that editors have worked on."""
+    wanted = [None if ids is None else json.dumps(list(ids))]
+    patterns = defaultdict(list)
+    for row in database.execute(PATTERNS, wanted):
+        patterns[row["entry"]].append(row)
+    moved = defaultdict(list)
+    for pattern, proposed_as, first_entry in database.execute(MOVED):
+        moved[first_entry].append(Claim(pattern, proposed_as, Standing.DISMISSED))
+
+    edited = {}
+    for entry in database.execute(EDITED, wanted):
+        rows = patterns[entry["id"]]
+        claims = [claim for row in rows if row["own"] for claim in _claims(row, rows)]
+        names = (entry["first_verb"], entry["verb"], entry["headword"])
+        edited[entry["id"]] = Edited(names, (*claims, *moved[entry["id"]]))
+    return edited
+
+
+def _claims(row: sqlite3.Row, of_entry: list[sqlite3.Row]) -> list[Claim]:
+    proposed = [other for other in of_entry if other["proposed_as"] and row["proposed_as"]]
+    rivals = tuple(other["proposed_as"] for other in proposed if other["first_build"] <= row["last_build"])
+    claims = []
+    if not row["deleted"]:
+        standing = Standing.REJECTED if row["decision"] == REJECT else Standing.KEPT
+        is_written = bool(row["written"])
+        claims.append(Claim(row["id"], row["construction"], standing, row["fixed"], is_written, rivals))
+    if row["proposed_as"] and (row["deleted"] or row["written"]):
+        claims.append(Claim(row["id"], row["proposed_as"], Standing.DISMISSED, rivals=rivals))
+    return claims
+
+
+def corpus_verbs(database: sqlite3.Connection, edited: dict[str, Edited], table: ClauseTable) -> dict[str, str]:
+    """Return for each verb of the corpus the edited entry that it is counted for.
+
+    An entry whose verb is absent follows it to a new spelling, unless another edited entry has that.
+    """
+    verbs = table.frames.verbs()
+    known = set(verbs["verb"].cast(pl.String))
+    taken = {row["first_verb"] for row in database.execute(EDITED, [None])}
+    owners = {one.names[0]: entry for entry, one in edited.items() if one.names[0] in known}
+    for entry, one in edited.items():
+        if one.names[0] not in known:
+            respelt = as_in_corpus(verb_names(one.names, table.rules), verbs, table.rules)
+            free = [name for name in (*one.names, *respelt) if name in known - taken and name not in owners]
+            if free:
+                owners[free[0]] = entry
+    return owners

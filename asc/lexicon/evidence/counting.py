@@ -1,0 +1,148 @@
+"""Counting a lexicon's entries in a corpus: all of them in a build, or those that an editor has just changed.
+
+The corpus is read while the lexicon stays open to editors. An entry that they change meanwhile is counted again.
+"""
+
+import hashlib
+import sqlite3
+import threading
+from collections.abc import Collection
+from pathlib import Path
+from typing import NamedTuple
+
+import polars as pl
+
+from asc.caching import cached_property
+from asc.constructions.extraction import chosen_frames
+from asc.constructions.table.clause_table import ClauseTable
+from asc.corpus.corpus import Corpus
+from asc.entries.adjuncts import Background, background
+from asc.entries.entries import Entries, gather_entries
+from asc.lexicon.evidence.claims import Edited, corpus_verbs, edited_entries
+from asc.lexicon.evidence.following import find_doubts
+from asc.lexicon.evidence.named import count_searches, searches_of, store_searches
+from asc.lexicon.evidence.plan import Plan
+from asc.lexicon.evidence.writing import Writer, clear, store
+from asc.lexicon.notation import entry_id
+from asc.lexicon.origin import Build, builds, last_build
+from asc.lexicon.storage import lexicon
+
+ATTEMPTS = 4
+
+
+class Work(NamedTuple):
+    """The entries that are `edited`, and the one among them that each of some corpus verbs has as its owner."""
+
+    edited: dict[str, Edited]
+    owners: dict[str, str]
+
+
+class Findings(NamedTuple):
+    work: Work
+    plan: Plan
+    entries: Entries
+
+
+class Counter:
+    """A corpus, analysed once for any number of counts."""
+
+    def __init__(self, corpus: Corpus) -> None:
+        self.table = ClauseTable(corpus.for_revisiting())
+        self.corpus = self.table.corpus
+        self._counting = threading.Lock()
+
+    @cached_property
+    def background(self) -> Background:
+        return background(self.table)
+
+    @cached_property
+    def signature(self) -> str:
+        """A digest of each verb's frames with their counts. It is the same for a text and for its index."""
+        counts = self.table.lexemes.counts.select(pl.col("verb").cast(pl.String), "frame", "clauses")
+        return hashlib.sha256(counts.sort("verb", "frame").write_csv().encode()).hexdigest()[:32]
+
+    def fits(self, database: sqlite3.Connection) -> bool:
+        """Return whether the lexicon's figures are this corpus's, so that further ones may stand beside them."""
+        build = last_build(database)
+        return build is None or build.signature == self.signature
+
+    def work_in(self, database: sqlite3.Connection, ids: Collection[str] | None = None) -> Work:
+        edited = edited_entries(database, ids)
+        return Work(edited, corpus_verbs(database, edited, self.table))
+
+    def plan(self, work: Work, verbs: Collection[str], threshold: float) -> Plan:
+        """Return the plan for these verbs, and for those that editors have worked on."""
+        frames = self.table.frames.only(pl.Series([*verbs, *work.owners], dtype=pl.Categorical))
+        claims = {verb: work.edited[entry].claims for verb, entry in work.owners.items()}
+        return Plan(self.table, frames, threshold, claims)
+
+    def frequent_verbs(self, min_clauses: int) -> list[str]:
+        return chosen_frames(self.table, (), min_clauses).verbs()["verb"].to_list()
+
+    def write(self, database: sqlite3.Connection, found: Findings, build: int, ids: Collection[str] | None) -> None:
+        """Replace the figures of these entries, or of all verbs."""
+        before = found.work.edited
+        now = edited_entries(database, ids)
+        overtaken = {entry for entry in before.keys() | now.keys() if before.get(entry) != now.get(entry)}
+        verbs = found.plan.verbs["verb"].to_list()
+        owners = {verb: found.work.owners.get(verb, entry_id(verb)) for verb in verbs}
+        if ids is None:
+            ids = [entry for (entry,) in database.execute("SELECT id FROM entries WHERE pos = 'verb'")]
+        # An edited entry that has followed its verb to a new spelling stands in for the blank one of that spelling.
+        renewed = {*ids, *map(entry_id, verbs)} - overtaken
+
+        clear(database, renewed)
+        owners = {verb: entry for verb, entry in owners.items() if entry not in overtaken}
+        Writer(database, build, self.table, found.plan, owners).write(found.entries)
+        absent = {entry: before[entry] for entry in renewed & before.keys() - set(owners.values())}
+        _write_absent(database, absent, build)
+        find_doubts(database, self.table, renewed & before.keys())
+        store(database, "uncounted", "entry", ([entry] for entry in overtaken))
+
+    def count_changed(self, path: Path) -> bool:
+        """Count the entries that editors' changes have left uncounted. Return whether none is left."""
+        with self._counting:
+            for _ in range(ATTEMPTS):
+                with lexicon(path) as database:
+                    waiting = database.execute("SELECT e.* FROM uncounted JOIN entries e ON id = entry").fetchall()
+                    if not waiting or not self.fits(database):
+                        return not waiting
+                    build = last_build(database) or builds(database)[-1]
+                self._count_verbs(path, {row["id"]: row["verb"] for row in waiting if row["pos"] == "verb"}, build)
+                self._count_searches(path, [row["id"] for row in waiting if row["pos"] != "verb"], build)
+        return False
+
+    def _count_verbs(self, path: Path, verbs: dict[str, str], build: Build) -> None:
+        if not verbs:
+            return
+        with lexicon(path) as database:
+            work = self.work_in(database, verbs)
+        # Once its last edit is undone, a verb has an entry only if it is frequent enough.
+        unedited = {verb for entry, verb in verbs.items() if entry not in work.edited}
+        frequent = unedited.intersection(self.frequent_verbs(build.min_clauses)) if unedited else set()
+        plan = self.plan(work, frequent, build.threshold)
+        entries = gather_entries(self.table, plan.finder, plan.verbs["verb"], self.background.fillers)
+        with lexicon(path, write=True) as database:
+            if self.fits(database):
+                self.write(database, Findings(work, plan, entries), build.id, verbs)
+
+    def _count_searches(self, path: Path, entries: list[str], build: Build) -> None:
+        if not entries:
+            return
+        with lexicon(path) as database:
+            searches = searches_of(database, entries)
+        found = count_searches(self.corpus, searches)
+        with lexicon(path, write=True) as database:
+            store_searches(database, found, build.id, entries)
+
+
+def _write_absent(database: sqlite3.Connection, entries: dict[str, Edited], build: int) -> None:
+    """The patterns of a verb that the corpus lacks have been counted too, and have no clause."""
+    for entry, edited in entries.items():
+        verb = edited.names[0]
+        database.execute("INSERT OR IGNORE INTO entry_counts VALUES (?, ?, ?, NULL, 0, 0)", [entry, verb, verb])
+        database.execute(
+            "INSERT OR REPLACE INTO pattern_counts (pattern, counted_as, is_exact, count, build) "
+            "SELECT id, construction || fixed, 0, 0, ? FROM full_patterns WHERE entry = ? AND own",
+            [build, entry],
+        )

@@ -1,0 +1,1 @@
+"""A lexicon in the forms that readers, spreadsheets and dictionary systems take."""

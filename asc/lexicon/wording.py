@@ -1,0 +1,48 @@
+"""The labels and roles that a lexicon shows where its editors have written none."""
+
+from collections.abc import Mapping, Sequence
+from functools import cache
+
+from asc.constructions.matching import covers_choice
+from asc.constructions.notation import Choice, Construction
+from asc.entries.labels import Labeller, WordOrder, pattern_label
+from asc.entries.typed_labels import FixedWord
+from asc.rules import Rules
+
+
+class Wording:
+    """`stored` has the slots' labels as the last build gave them. The rules label any other slot."""
+
+    def __init__(self, rules: Rules, stored: Mapping[str, str]) -> None:
+        self.rules = rules
+        self.stored = stored
+        self.labeller = cache(Labeller(rules))
+        self.role = cache(self._role)
+
+    def slot(self, choice: Choice) -> str:
+        return self.stored.get(str(choice.required)) or self.labeller(choice.required)
+
+    def pattern(
+        self,
+        construction: Construction,
+        headword: str,
+        expression_of: str | None,
+        labels: Mapping[Choice, str],
+        fixed: Sequence[FixedWord],
+        passive_verb: str,
+    ) -> str:
+        """Return "give sb money", given the editor's label "money" for the object."""
+
+        def label(choice: Choice) -> str:
+            return labels.get(choice) or self.slot(choice)
+
+        words = " ".join(str(word).strip("[]") for word in fixed)
+        order = WordOrder.of(self.rules)
+        return pattern_label(construction, headword, expression_of, passive_verb, label, order, words)
+
+    def _role(self, choice: Choice) -> str:
+        """Return the role that a slot's class gives away, as "goal" for the slot of "put it somewhere"."""
+        for slot, role in self.rules.roles.proposed.items():
+            if covers_choice(Choice.parse(slot), choice, self.rules.matching):
+                return role
+        return ""
