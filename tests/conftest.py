@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import pytest
 from hypothesis import HealthCheck, settings
+from lexicon_helpers import anna, ben, built  # noqa: F401
 from web_helpers import browser, page  # noqa: F401  These are fixtures.
 
 from asc.commands import main
