@@ -259,9 +259,9 @@ def test_saving_a_search_again_holds_just_what_is_marked_now(anna):
     other = "pattern { V [lemma=$verbs]; V -[obl]-> R }"
     with pytest.raises(AscError, match="another query"):
         saved(lexicon, [], other)
-    replaced, others = saved(lexicon, ["yes"], other, replace=True)
+    replaced, others = saved(lexicon, ["", "yes"], other, replace=True)
     assert (replaced.decision, replaced.count) == ("accept", 1)
-    assert [one.sent_id for one in replaced.printed_examples] == others[:1]
+    assert [one.sent_id for one in replaced.printed_examples] == others[1:2]
     lexicon.undo()
     (own,) = lexicon.entry("Transfer").patterns
     assert (own.query, own.count, own.printed_examples[0].sent_id) == (REQUEST, 2, hits[2])

@@ -98,7 +98,7 @@ def test_a_deleted_proposal_stays_away_in_a_new_notation(lexicon):
 
 def test_a_pattern_that_was_proposed_beside_a_rejected_one_does_not_inherit_its_fate(lexicon):
     whole = times(9, "we/nsubj need/root help*/obj")
-    build(lexicon, whole + times(9, "need/root/Mood=Ind|VerbForm=Fin help*/obj"), "en")
+    build(lexicon, whole + times(9, "it/expl need/root help*/obj"), "en")
     lexicon.edit(pattern(lexicon, "need", "V obj"), decision="reject")
     build(lexicon, whole, "en")
     assert state(lexicon)["nsubj need obj"] == ("", 9, False)

@@ -1,7 +1,9 @@
 """Reading a pattern as a lexicographer types it, "give sb sth" or "take sth into account", by what its verb has."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import islice, product
 
 import polars as pl
@@ -10,7 +12,7 @@ from asc.constructions.inventory import gathered
 from asc.constructions.matching import can_pair, covers_choice
 from asc.constructions.notation import MAX_VARIANTS, SUBJECT, Choice, Construction, Slot
 from asc.constructions.table.clause_table import ClauseTable
-from asc.entries.patterns import Reading, read_pattern
+from asc.entries.patterns import read_pattern
 from asc.errors import LexiconError
 from asc.lexicon.editing.fields import tidied
 from asc.lexicon.editing.patterns import Typed
@@ -23,39 +25,48 @@ def in_labels(table: ClauseTable, entry: Entry, text: str) -> Typed:
     pattern = read_pattern(entry.verb, text, table)
     if pattern.problem:
         raise LexiconError(pattern.problem)
-    own = [reading for reading in pattern.readings if reading.verb == entry.verb]
-    first = pattern.readings[0]
-    # "Put on sth" may be the plain verb with an oblique, but "give up" is only the other verb.
-    if not own or (first.verb != entry.verb and own[0].fixed):
-        raise LexiconError(f"'{text}' is a pattern of '{first.verb}', which is an entry of its own. Add it there.")
+    readings = [reading for reading in pattern.readings if reading.verb == entry.verb]
+    likeliest = pattern.readings[0].verb
+    of_another = LexiconError(f"'{text}' is a pattern of '{likeliest}', which is an entry of its own. Add it there.")
+    if not readings:
+        raise of_another
     # A later reading of the same words lets "sth" be a measure or a predicative too.
-    reading = next(one for one in reversed(own) if (one.fixed, one.passive) == (own[0].fixed, own[0].passive))
+    first = readings[0]
+    reading = next(one for one in reversed(readings) if (one.fixed, one.passive) == (first.fixed, first.passive))
+    frames = _VerbFrames(table, entry.verb)
+    slots = frames.narrowed(reading.construction)
+    # "Put on sth" may be the plain verb with an oblique, but "give up sth" is only the other verb.
+    if likeliest != entry.verb and (reading.fixed or not frames.having(slots.choices)):
+        raise of_another
+
     has_verb = reading.passive or all(word in text.lower() for word in entry.headword.split())
-    return Typed(_narrowed(reading, table), " ".join(map(str, reading.fixed)), text if has_verb else None)
+    construction = Construction((*(slots.subjects or [SUBJECT]), *slots.complements))
+    return Typed(construction, " ".join(map(str, reading.fixed)), text if has_verb else None)
 
 
-def _narrowed(reading: Reading, table: ClauseTable) -> Construction:
-    """A label can stand for several relations. Take those that most of the verb's clauses have together.
+class _VerbFrames:
+    def __init__(self, table: ClauseTable, verb: str) -> None:
+        self.table = table
+        own = table.frames.only(pl.Series([verb], dtype=pl.Categorical))
+        rows = gathered(own.slots(), "frame", "clauses")["slots", "clauses"].rows()
+        self.frames = [(table.inventory.construction(slots).choices, clauses) for slots, clauses in rows]
 
-    The two labels of "give sb sth" are `iobj` and `obj`, and those of "call sb sth" `obj` and `xcomp`.
-    """
-    optional = table.rules.matching
-    own = table.frames.only(pl.Series([reading.verb], dtype=pl.Categorical))
-    rows = gathered(own.slots(), "frame", "clauses")["slots", "clauses"].rows()
-    frames = [(table.inventory.construction(slots).choices, clauses) for slots, clauses in rows]
+    def having(self, choices: Sequence[Choice]) -> int:
+        """Return how many of the verb's clauses have all these slots."""
+        fits = partial(covers_choice, optional=self.table.rules.matching)
+        return sum(clauses for frame, clauses in self.frames if can_pair(choices, frame, fits))
 
-    def fits(typed: Choice, found: Choice) -> bool:
-        return covers_choice(typed, found, optional)
+    def narrowed(self, typed: Construction) -> Construction:
+        """A label can stand for several relations. Take those that most of the verb's clauses have together.
 
-    def support(choices: tuple[Choice, ...]) -> tuple[int, int]:
-        together = sum(clauses for frame, clauses in frames if can_pair(choices, frame, fits))
-        distinct = set(choices)
-        singly = sum(clauses for one in distinct for frame, clauses in frames if can_pair([one], frame, fits))
-        return together, singly
+        The two labels of "give sb sth" are `iobj` and `obj`, and those of "call sb sth" `obj` and `xcomp`.
+        """
 
-    ways = [_by_relation(choice, table) for choice in reading.construction.choices]
-    best = Construction(max(islice(product(*ways), MAX_VARIANTS), key=support))
-    return Construction((*(best.subjects or [SUBJECT]), *best.complements))
+        def support(choices: tuple[Choice, ...]) -> tuple[int, int]:
+            return self.having(choices), sum(self.having([choice]) for choice in set(choices))
+
+        ways = [_by_relation(choice, self.table) for choice in typed.choices]
+        return Construction(max(islice(product(*ways), MAX_VARIANTS), key=support))
 
 
 def _by_relation(choice: Choice, table: ClauseTable) -> list[Choice]:
