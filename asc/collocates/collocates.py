@@ -5,6 +5,7 @@ This ties together the pairs, the space in which their words are compared, a met
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import polars as pl
 
@@ -33,8 +34,8 @@ from asc.semantics.resources import Resources
 from asc.semantics.vectors import Matrix
 from asc.tables import TableSource, table_name
 
-FEWEST_ON_MAP = 10
-SCREEN_LETTERS = 140
+COMMONEST_GROUPED = 200
+SCREEN_LETTERS = 125
 
 
 @dataclass(frozen=True)
@@ -103,19 +104,25 @@ def cluster(
     return clustering.table.select(*columns, pl.col("ppmi").round(4))
 
 
-def collocate_map(corpus: Corpus, counts: PairCounts, headword: str, resources: Resources) -> maps.Map:
-    """Return the map of one headword's clusters, as `cluster` finds them by default.
+class Collocates(NamedTuple):
+    """All of a headword's collocates: those that the `map` groups, and the `others`, the commonest first."""
 
-    Where the default limits leave few collocates, as in a slot that one verb has to itself, all are taken.
+    map: maps.Map
+    others: pl.DataFrame
+
+
+def collocate_map(corpus: Corpus, counts: PairCounts, headword: str, resources: Resources) -> Collocates:
+    """Group a headword's typical collocates and its commonest, and map them.
+
+    "Good time" is common but not typical, since "time" goes with any adjective. A reader would still miss it.
     """
     limits = default_limits(counts.words)
     every = choose(counts, [headword], min_ppmi=0, min_count=1, min_headword=1)
-    typical = every.filter(
-        pl.col("ppmi") >= limits.min_ppmi,
-        pl.col("frequency") >= limits.min_count,
-    )
-    pairs = typical if len(typical) >= FEWEST_ON_MAP else every
-    return _clustered(corpus, pairs, counts, resources, Division()).mapped(SCREEN_LETTERS)
+    every = every.sort(-pl.col("frequency"), -pl.col("ppmi"), "collocate")
+    is_typical = (pl.col("ppmi") >= limits.min_ppmi) & (pl.col("frequency") >= limits.min_count)
+    is_grouped = is_typical | (pl.int_range(pl.len()) < COMMONEST_GROUPED)
+    clustering = _clustered(corpus, every.filter(is_grouped), counts, resources, Division())
+    return Collocates(clustering.mapped(SCREEN_LETTERS), every.remove(is_grouped))
 
 
 def cluster_pairs(

@@ -18,7 +18,7 @@ from asc.constructions.matching import covers_choice
 from asc.constructions.notation import POOLS, Choice
 from asc.constructions.table.clause_table import ClauseTable
 from asc.constructions.table.shard_clauses import ShardClauses
-from asc.corpus.column import tallied
+from asc.corpus.column import Rows, tallied
 from asc.corpus.corpus import Corpus
 from asc.corpus.engine.merging import Sums, summed
 from asc.corpus.words import ROOT, Words
@@ -48,6 +48,59 @@ class PairCounts(NamedTuple):
     def words(self) -> int:
         return int(self.lemmas["frequency"].sum())
 
+    def reversed(self) -> "PairCounts":
+        """Return the counts with the headwords as collocates, and the collocates as headwords."""
+        sides = {"headword": "collocate", "collocate": "headword", "upos": "head_upos", "head_upos": "upos"}
+        return self._replace(pairs=self.pairs.rename(sides))
+
+
+class Pairing(NamedTuple):
+    """What a typed relation such as `amod` or `obj/obl+to` comes to: `relations` of the tree, and `choices` of slots.
+
+    A bare `advmod` or `obl` names a `whole` relation, most of whose dependents are adjuncts, and no slot of a
+    construction.
+    """
+
+    names: tuple[str, ...]
+    relations: tuple[str, ...]
+    choices: list[Choice]
+    whole: list[str]
+
+    @classmethod
+    def of(cls, relation: str, corpus: Corpus) -> "Pairing":
+        rules = corpus.rules.slots
+        names = tuple(clean(relation).lower().replace(" ", "").split("/"))
+        relations = tuple(name for name in names if "+" not in name and name not in rules and name not in POOLS)
+        choices = [Choice.parse(name) for name in names if name not in relations]
+        whole = [name for name in names if name in rules and rules[name].weights]
+        return cls(names, relations, choices, whole)
+
+    def wanted_slots(self, table: ClauseTable) -> pl.Series:
+        """Return the numbers of the corpus's slots that the choices cover."""
+        single = (found for found in table.inventory.choices.values() if len(found.variants) < 2)
+        matching = table.rules.matching
+        return numbers(found for found in single if any(covers_choice(one, found, matching) for one in self.choices))
+
+    def slot_pairs(self, wanted: pl.Series, shard: ShardClauses, *by: str) -> pl.DataFrame:
+        """Return headword, collocate, their tags and frequency for a shard's verbs and the fillers of these slots.
+
+        `by` keeps pairs apart by further columns of the dependents, or by the verb's `head_id`.
+        """
+        is_asked = pl.any_horizontal(pl.col("member", "slot").is_in(wanted.implode()))
+        in_whole_relation = pl.col("relation").is_in(self.whole)
+        adjuncts_too = shard.dependents.filter(in_whole_relation).with_columns(slot="plain")
+        chosen = pl.concat([shard.arguments.filter(is_asked, ~in_whole_relation), adjuncts_too])
+        dependents = chosen.join(shard.clauses.select("clause", "pos", head_id="id"), on="clause")
+        fillers = count_fillers(dependents, "verb", "pos", "upos", *by)
+        return fillers.remove(pl.col("lemma").is_in(list(SUMMED_UP.values()))).select(
+            *by,
+            headword=pl.col("verb").cast(pl.String),
+            collocate=pl.col("lemma").str.to_lowercase(),
+            head_upos="pos",
+            upos="upos",
+            frequency="count",
+        )
+
 
 def count_pairs(
     corpus: Corpus, relation: str, reverse: bool = False, must_occur: bool = True, table: ClauseTable | None = None
@@ -56,53 +109,37 @@ def count_pairs(
 
     A caller that has the corpus's clause `table` already can give it.
     """
-    names = tuple(clean(relation).lower().replace(" ", "").split("/"))
-    counts = corpus.cached("pairs", PairCounts, partial(_count, corpus, names, table), names)
-    _check_names(names, counts.relations, must_occur)
-    pairs = meaningful(counts.pairs)
-    if reverse:
-        pairs = pairs.rename(
-            {"headword": "collocate", "collocate": "headword", "upos": "head_upos", "head_upos": "upos"}
-        )
-    return counts._replace(pairs=pairs)
+    pairing = Pairing.of(relation, corpus)
+    counts = corpus.cached("pairs", PairCounts, partial(_count, corpus, pairing, table), pairing.names)
+    _check_names(pairing.names, counts.relations, must_occur)
+    counts = counts._replace(pairs=meaningful(counts.pairs))
+    return counts.reversed() if reverse else counts
 
 
-def _count(corpus: Corpus, names: tuple[str, ...], table: ClauseTable | None) -> PairCounts:
-    rules = corpus.rules.slots
-    relations = tuple(name for name in names if "+" not in name and name not in rules and name not in POOLS)
-    counts = corpus.sum(partial(_count_relations, relations), "Counting pairs")
-    choices = [Choice.parse(name) for name in names if name not in relations]
-    if not choices:
+def _count(corpus: Corpus, pairing: Pairing, table: ClauseTable | None) -> PairCounts:
+    counts = corpus.sum(partial(_count_relations, pairing.relations), "Counting pairs")
+    if not pairing.choices:
         return counts
     table = table or ClauseTable(corpus)
-    # A bare `advmod` or `obl` names a relation, most of whose dependents are adjuncts, and no slot of a construction.
-    whole = [name for name in names if name in rules and rules[name].weights]
-    wanted = numbers(
-        found
-        for found in table.inventory.choices.values()
-        if any(covers_choice(choice, found, corpus.rules.matching) for choice in choices) and len(found.variants) < 2
-    )
-    fillers, variants = table.sum(partial(_count_slots, wanted, whole), "Counting fillers")
-    fillers = fillers.remove(pl.col("lemma").is_in(list(SUMMED_UP.values())))
-    pairs = fillers.select(
-        headword=pl.col("verb").cast(pl.String),
-        collocate=pl.col("lemma").str.to_lowercase(),
-        head_upos="pos",
-        upos="upos",
-        frequency="count",
-    )
+    pairs, variants = table.sum(partial(_count_slots, pairing, pairing.wanted_slots(table)), "Counting fillers")
     seen = variants.select(relation=table.inventory.text("variant"), frequency="count")
     return PairCounts(summed([counts.pairs, pairs], "frequency"), counts.lemmas, pl.concat([counts.relations, seen]))
 
 
-def _count_relations(relations: tuple[str, ...], words: Words) -> PairCounts:
+def related_words(relations: tuple[str, ...], words: Words) -> Rows:
+    """Return the words that hang from another by one of these relations, or by a subtype of one."""
+
     def covering(deprel: str) -> str:
         return deprel if deprel in relations else deprel.partition(":")[0]
 
+    rows = np.flatnonzero(words["deprel"].retagged(covering).tagged(*relations))
+    return rows[words.parent[rows] != ROOT]
+
+
+def _count_relations(relations: tuple[str, ...], words: Words) -> PairCounts:
     lemmas = words["lower_lemma"]
     upos = words["upos"]
-    rows = np.flatnonzero(words["deprel"].retagged(covering).tagged(*relations))
-    rows = rows[words.parent[rows] != ROOT]
+    rows = related_words(relations, words)
     heads = words.parent[rows]
     return PairCounts(
         pairs=tallied(
@@ -114,21 +151,16 @@ def _count_relations(relations: tuple[str, ...], words: Words) -> PairCounts:
 
 
 class _SlotCounts(NamedTuple):
-    """The `fillers` of the slots that were asked for, and how often every slot occurs."""
+    """The `pairs` in the slots that were asked for, and how often every slot occurs."""
 
-    fillers: Annotated[pl.DataFrame, Sums("count")]
+    pairs: Annotated[pl.DataFrame, Sums("frequency")]
     variants: Annotated[pl.DataFrame, Sums("count")]
 
 
-def _count_slots(wanted: pl.Series, whole_relations: list[str], shard: ShardClauses) -> _SlotCounts:
-    is_asked = pl.any_horizontal(pl.col("member", "slot").is_in(wanted.implode()))
-    in_whole_relation = pl.col("relation").is_in(whole_relations)
-    adjuncts_too = shard.dependents.filter(in_whole_relation).with_columns(slot="plain")
-    chosen = pl.concat([shard.arguments.filter(is_asked, ~in_whole_relation), adjuncts_too])
-    dependents = chosen.join(shard.clauses.select("clause", "pos"), on="clause")
+def _count_slots(pairing: Pairing, wanted: pl.Series, shard: ShardClauses) -> _SlotCounts:
     slots = pl.concat([shard.dependents["variant"], shard.arguments["member"], shard.arguments["slot"]])
     variants = slots.value_counts().cast({"count": pl.Int64})
-    return _SlotCounts(count_fillers(dependents, "verb", "pos", "upos"), variants)
+    return _SlotCounts(pairing.slot_pairs(wanted, shard), variants)
 
 
 def _check_names(names: Sequence[str], seen: pl.DataFrame, must_occur: bool) -> None:

@@ -51,7 +51,10 @@ def arranged(table: pl.DataFrame, points: Matrix, line_letters: int = PAGE_LETTE
     title = table["headword"][0]
     shown = table.with_row_index().with_columns(leading=word == pl.col("exemplar"))
     if len(table) > MAX_WORDS:
-        weightiest = shown.sort("leading", "frequency", descending=True, maintain_order=True)
+        # A cluster's leading word comes along with its commonest, since the lines go to it.
+        frequency = pl.col("frequency")
+        weight = pl.when("leading").then(frequency.max().over("cluster")).otherwise(frequency)
+        weightiest = shown.sort(weight, "leading", descending=True, maintain_order=True)
         shown = weightiest.head(MAX_WORDS).sort("index")
         title += f" ({MAX_WORDS} of {len(table):,} collocates)"
 

@@ -2,6 +2,9 @@
 
 A row names hits by `sent_id` and one or more `N.id`. A row without ids names every hit that has its `N.lemma` and
 `N.form` values, in any letter case. Where two rows disagree about a hit, the one that says more wins.
+
+In `(?all) [pos="ADJ"] [pos="NOUN"]+`, "old town" and "old town hall" have the same ids, since a node's id is that of
+its first word. A row that also spells the node out, as a table of hits does, names only the hit that it spells.
 """
 
 from collections.abc import Iterable, Sequence
@@ -39,10 +42,14 @@ class Matched(NamedTuple):
 
 @dataclass(frozen=True)
 class HitLabels:
-    """`rows` has row, label and the keys that name hits, spelt as in the hits, with null for an empty cell."""
+    """`rows` has row, label and the keys that name hits, spelt as in the hits, with null for an empty cell.
+
+    `spellings` has row, and the words that a row gives for the nodes that it names by id.
+    """
 
     name: str
     rows: pl.DataFrame
+    spellings: pl.DataFrame
 
     def of(self, hits: pl.DataFrame) -> pl.Series:
         """Return each hit's label: true, false or null."""
@@ -50,7 +57,7 @@ class HitLabels:
 
     def match(self, hits: pl.DataFrame) -> Matched:
         """Find the hits that the rows name. Rows that name none are reported, and may not be all."""
-        pairs = self._pairs(hits)
+        pairs = self._of_spelt_length(self._pairs(hits), hits)
         lost = self.rows.join(pairs, on="row", how="anti", maintain_order="left")
         if pairs.is_empty():
             raise TableError(
@@ -89,6 +96,17 @@ class HitLabels:
             detail = words + ID_DETAIL * (len(filled) - words)
             tables.append(pairs.select("row", "label", "hit", detail=detail))
         return pl.concat(tables)
+
+    def _of_spelt_length(self, pairs: pl.DataFrame, hits: pl.DataFrame) -> pl.DataFrame:
+        """Of the hits that have a row's ids, keep those that agree with it in the most words."""
+        keys = [key for key in _word_keys(self.spellings.columns) if key in hits.columns]
+        if not keys:
+            return pairs
+        spelt = pairs.join(self.spellings, on="row", maintain_order="left")
+        found = hits.select(pl.col(keys).cast(pl.String).str.to_lowercase())[spelt["hit"]]
+        agreed = pl.sum_horizontal(pl.col(key).str.to_lowercase() == found[key] for key in keys)
+        spelt = spelt.with_columns(agreed=agreed)
+        return spelt.filter(pl.col("agreed") == pl.col("agreed").max().over("row")).select(pairs.columns)
 
 
 def hits_labelled(labels: pl.Series, label: bool) -> Rows:
@@ -152,7 +170,17 @@ def read_hit_labels(
     if rules:  # A lemma may be copied from the corpus file, with a treebank's marks of compounds.
         lemmas = [key for key in rows.columns if key.endswith(".lemma")]
         rows = rows.with_columns(without_marks(pl.col(key), rules) for key in lemmas)
-    return HitLabels(name, _by_id_or_words(rows, name))
+    return HitLabels(name, _by_id_or_words(rows, name), _spellings(rows))
+
+
+def _spellings(rows: pl.DataFrame) -> pl.DataFrame:
+    """Return each row's forms and lemmas of the nodes whose ids it gives."""
+    words = []
+    for key in _word_keys(rows.columns):
+        node_id = key.rpartition(".")[0] + ".id"
+        if node_id in rows.columns:
+            words.append(pl.when(pl.col(node_id).is_not_null()).then(key))
+    return rows.select("row", *words)
 
 
 def _check_unused(table: pl.DataFrame, spelling: dict[str, str], shown: Sequence[str], name: str) -> None:
