@@ -1,12 +1,14 @@
 """The errors that asc raises on purpose. Each says what is wrong, where, and what to try."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextvars import ContextVar
 from difflib import get_close_matches
 from importlib import import_module
 from types import ModuleType
 
 on_command_line: ContextVar[bool] = ContextVar("on_command_line", default=False)
+# An interface that has names of its own for some settings, such as the labels of a form, gives them here.
+setting_names: ContextVar[Mapping[str, str] | None] = ContextVar("setting_names", default=None)
 # The command line takes these one at a time, and Python as a list.
 REPEATED_OPTIONS = {
     "headwords": "headword",
@@ -54,6 +56,9 @@ def setting(name: str, value: object = None) -> str:
 
     On the command line that is `--min-clauses 3`.
     """
+    own_names = setting_names.get() or {}
+    if name in own_names:
+        return own_names[name]
     if not on_command_line.get():
         return f"the setting '{name}'" if value is None else f"the setting {name}={value!r}"
     option = "--" + REPEATED_OPTIONS.get(name, name).replace("_", "-")

@@ -69,7 +69,10 @@ def _browse(home, verb, objects, times):
     times["That and the count of all"] += times["The first page of hits"]
     for at, name in enumerate(("The first mark", "A further mark")):
         hit = {name: field(text, name, at) for name in ("sent_id", "words", "sentence")}
-        view(name, "/search/mark", "Ranked by", hit | {"q": query, "label": "true"}, own)
+        view(name, "/search/mark", 'aria-pressed="true"', hit | {"q": query, "label": "true"}, own)
+        marking = times[name]
+        view(name, f"{own}&show=unmarked", "Ranked by")
+        times[name] += marking
     times["Hits in that ranking"] = total
     view("A tree", "/tree?" + urlencode({"id": field(text, "sent_id")}))
     view("A collocate map", "/collocates?" + urlencode({"headword": verb, "relation": "obj"}), 'class="map"')

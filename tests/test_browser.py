@@ -107,18 +107,19 @@ def test_marks_rerank_as_the_command_does_and_become_seeds_and_an_entry(page):
         expect(page.locator(".toolbar")).to_contain_text(f"{asc.count_hits(EN.corpus, OBJECTS)} hits")
         before = listed()
         button(page.locator(".kwic li").nth(7), "True").click()
-        expect(page.locator(".kwic li").first).to_have_attribute("data-hit", before[7])
         page.locator(".kwic li").nth(2).focus()
         page.keyboard.type("f")
         expect(page.locator(".tabs")).to_contain_text("False 1")
+        assert listed() == before
+        page.keyboard.type("n")
+        expect(page.locator("main")).to_contain_text("Ranked by")
         after = listed()
-        page.reload()
-        assert listed() == after != before
 
         seeds = downloaded(page, "Download the marks as a seeds file")
         assert sorted(row["label"] for row in rows(seeds)) == ["false", "true"]
-        ranked = asc.find_hits(EN.corpus, OBJECTS, seeds=write("seeds.tsv", seeds)).head(len(after))
-        assert after == [" ".join(map(str, row)) for row in ranked[["sent_id", "V.id", "O.id"]].values]
+        ranked = asc.find_hits(EN.corpus, OBJECTS, seeds=write("seeds.tsv", seeds))
+        unmarked = ranked[ranked["label"].isna()].head(25)
+        assert after == [" ".join(map(str, row)) for row in unmarked[["sent_id", "V.id", "O.id"]].values]
 
         page.get_by_text("Save this search").click()
         page.get_by_label("Name", exact=True).fill(" ")
@@ -141,8 +142,10 @@ def test_a_candidate_is_one_click_from_its_hits_and_a_slot_from_its_map(page):
         page.goto(f"{url}/verb?name=give")
         page.get_by_role("link", name="Map").first.click()
         expect(page.locator(".map text").first).to_be_visible()
-        page.locator(".groups a").first.click()
-        page.get_by_role("link", name="node D").click()
+        page.locator(".map a").first.click()
+        expect(page.locator(".kwic mark").first).to_be_visible()
+        page.goto(f"{url}/search?q={OBJECTS}")
+        page.get_by_role("link", name="O (").click()
         expect(page.locator(".map text").first).to_be_visible()
 
 

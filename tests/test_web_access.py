@@ -8,7 +8,7 @@ from urllib.request import url2pathname
 
 import pytest
 from helpers import write
-from web_helpers import TOKEN, application, signed_in
+from web_helpers import TOKEN, shared_application, signed_in
 
 import asc
 from asc.web.access import lasting_token
@@ -16,10 +16,7 @@ from asc.web.access import lasting_token
 
 @pytest.fixture(scope="module")
 def app(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("access")
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("ASC_CACHE", str(folder))
-        return application(lexicon=folder / "own.sqlite")
+    return shared_application(tmp_path_factory)
 
 
 @pytest.mark.parametrize("offered", [None, "", "wrong", "ü", TOKEN[:-1]])

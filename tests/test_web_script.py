@@ -1,11 +1,12 @@
-"""The workbench's script in Chromium: saving, morphing and keys. All these tests share one server."""
+"""The workbench's script in Chromium: saving, morphing, keys, marking and terms. All these tests share one server."""
 
 import threading
+from urllib.parse import quote
 
 import pytest
 from flask import render_template_string, request
 from playwright.sync_api import expect
-from web_helpers import Site, application
+from web_helpers import Site, shared_application
 
 from asc.errors import AscError
 from asc.web.pages import back
@@ -49,10 +50,7 @@ class Cards:
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("script")
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("ASC_CACHE", str(folder))
-        app = application(lexicon=folder / "own.sqlite")
+    app = shared_application(tmp_path_factory)
     app.add_url_rule("/cards", "cards", lambda: app.cards.answer(), methods=["GET", "POST"])
     own = Site(app)
     yield own
@@ -142,6 +140,16 @@ def test_a_refused_change_keeps_its_text_and_the_page_until_it_is_discarded(page
     expect(page.locator("#one [name=label]")).to_have_value("")
 
 
+def test_a_change_that_is_mended_before_its_refusal_comes_counts_as_saved(page, editor):
+    editor.gate.clear()
+    for label in ("bad", "good"):
+        page.fill("#one [name=label]", label)
+        page.keyboard.press("Escape")
+    editor.gate.set()
+    says(page, "Saved")
+    assert editor.cards["one"]["label"] == "good"
+
+
 def test_changes_wait_for_a_server_that_is_away(site, page, editor):
     site.stop()
     try:
@@ -173,3 +181,63 @@ def test_keys_work_on_any_layout_and_back_returns_to_the_row(site, page):
     expect(page.locator("h1")).to_have_text(verb)
     page.go_back()
     expect(rows.nth(2)).to_be_focused()
+
+
+def places(page):
+    return page.locator(".kwic li").evaluate_all("rows => rows.map(row => [row.id, row.offsetTop])")
+
+
+def test_marking_moves_no_row_and_stops_at_the_end_of_the_page(site, page):
+    # A browser cuts the Referer of so long an address.
+    query = '[pos="NOUN" & lemma!="' + "é" * 3000 + '"]'
+    site.visit(page, f"/search?q={quote(query)}")
+    expect(page.locator(".toolbar b")).to_contain_text("hits")
+    before = places(page)
+    page.keyboard.type("jf" + "t" * 24 + "ff")
+    expect(page.locator(".tabs")).to_contain_text("True 24")
+    says(page, "Saved")
+    expect(page.locator(".tabs")).to_contain_text("False 1")
+    assert places(page) == before
+
+    page.keyboard.press("Enter")
+    expect(page.locator("main")).to_contain_text("Ranked by")
+    ranked = places(page)
+    rows = page.locator(".kwic li")
+    expect(page.locator(".kwic li.open")).to_have_count(25)
+    rows.nth(3).get_by_role("button", name="True").click()
+    rows.nth(9).get_by_role("button", name="False").click()
+    expect(page.locator(".tabs")).to_contain_text("False 2")
+    assert places(page) == ranked
+
+    page.get_by_role("link", name="Help").click()
+    expect(page.locator("h1")).to_have_text("Help")
+    page.wait_for_load_state()
+    page.keyboard.type("u")
+    expect(page.locator(f"#{ranked[9][0]}.open")).to_be_focused()
+    assert places(page) == ranked
+
+
+def test_after_back_the_box_has_the_query_of_the_hits(site, page):
+    site.visit(page, '/search?q="give"')
+    page.get_by_label("Query").fill('"send"')
+    page.keyboard.press("Enter")
+    expect(page.locator(".kwic mark").first).to_have_text("send")
+    page.go_back()
+    expect(page.locator(".kwic mark").first).to_have_text("give")
+    expect(page.get_by_label("Query")).to_have_value('"give"')
+
+
+def test_a_narrow_page_has_the_hit_in_view_and_terms_that_explain_themselves(site, page):
+    page.set_viewport_size({"width": 390, "height": 700})
+    site.visit(page, "/search?q=[]{9} [pos=%22PUNCT%22]")
+    page.get_by_role("link", name="Tree").first.click()
+    page.wait_for_url("**/tree?*")
+    page.goto(page.url.partition("&")[0] + "&mark=x:10")
+    expect(page.locator(".tree rect")).to_be_in_viewport(ratio=1)
+    page.locator(".term", has_text="root").focus()
+    expect(page.get_by_role("tooltip")).to_contain_text("main word of the sentence")
+    page.locator(".term", has_text="PUNCT").first.hover()
+    expect(page.get_by_role("tooltip")).to_have_text("Punctuation.")
+    for path in (page.url.removeprefix(site.url), "/help", "/search?q=[]", "/verbs", "/verb?name=give"):
+        page.goto(site.url + path)
+        assert page.evaluate("document.documentElement.scrollWidth") == 390, path

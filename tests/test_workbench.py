@@ -159,7 +159,7 @@ def test_marks_outlive_a_restart_and_stay_off_another_corpus_with_the_same_ids()
     text = finished(client, "/search", **query)
     hit = {name: values(text, name)[3] for name in ("sent_id", "words", "sentence")}
     client.post("/search/mark", data=query | hit | {"label": "true"})
-    assert values(finished(opened("one.conllu"), "/search", **query), "sent_id")[0] == "s3"
+    assert values(finished(opened("one.conllu"), "/search", **query, show="true"), "sent_id") == ["s3"]
     other = opened("two.conllu")
     assert 'aria-pressed="true"' not in finished(other, "/search", **query)
     # Nor is the lexicon rebuilt unasked.
@@ -216,9 +216,14 @@ def test_every_link_leads_to_a_page(sample):
 @pytest.mark.parametrize("value", ["", "-1", "0", "9" * 30, "x", "\0", "%", "V:1:0", "obj" * 4000])
 def test_no_argument_breaks_a_page(client, value):
     names = "q name slot slots id mark page show sort top min_count max_length containing over relation construction"
+    names += " hits node filler side head dependent"
     paths = "/verbs /verb /verb/next /constructions /construction /tree /search /candidates /collocates /fillers"
     for path in paths.split():
-        for others in ({}, {"q": "[]", "id": "en-001", "headword": "give"}):
+        for others in (
+            {},
+            {"q": "[]", "id": "en-001", "headword": "give"},
+            {"q": "[]", "node": "", "show": "unmarked"},
+        ):
             response = client.get(path, query_string=dict.fromkeys(names.split(), value) | others)
             assert response.status_code < 500 and jobs.UNEXPECTED not in response.text, path
 

@@ -30,6 +30,14 @@ def application(source=EN.corpus, lexicon="own.sqlite", resources=None, **option
     return create_app(Workbench(corpus, Path(lexicon), resources or Resources()), TOKEN)
 
 
+def shared_application(tmp_path_factory, *arguments, **options):
+    """Return an `application` for a fixture that outlives a test, with a folder and a cache of its own."""
+    folder = tmp_path_factory.mktemp("workbench")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("ASC_CACHE", str(folder))
+        return application(*arguments, lexicon=folder / "own.sqlite", **options)
+
+
 def signed_in(app):
     """Return a client that has the cookie, and whose posts come from the workbench's own pages."""
     client = app.test_client()

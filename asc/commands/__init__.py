@@ -31,7 +31,7 @@ class _Notes(logging.Handler):
     """Prints to the standard error of the moment, which a progress bar replaces while it shows."""
 
     def emit(self, record: logging.LogRecord) -> None:
-        say(record.getMessage())
+        say(self.format(record))
 
 
 def _stop(number: int, frame: object) -> None:

@@ -27,15 +27,18 @@ class _Ranking(NamedTuple):
 
 
 class Concordance:
-    """`hits` are in corpus order, with their nodes' ids in `words`. `total` is None while they are just the first."""
+    """`hits` are in corpus order, each with its `number` in that order. `total` is None while they are just the first.
+
+    A mark knows its hit by sent_id, sentence and `words`, which are the nodes' ids.
+    """
 
     def __init__(self, query: Query, hits: pl.DataFrame, total: int | None, reranker: Reranker | None = None) -> None:
         self.query = query
         self.total = total
+        self.hits = _with_words(hits, query).with_row_index("number")
         self._reranker = reranker
-        ids = [pl.col(f"{node}.id").cast(pl.String).fill_null("_") for node in query.nodes]
-        self._words = pl.concat_str(pl.lit(""), *ids, separator=" ").str.strip_chars().alias("words")
-        self.hits = hits.with_columns(self._words)
+        if reranker:  # Its rankings then have the two new columns too.
+            reranker.hits = self.hits
         self._latest: _Ranking | None = None
         self._ranking = threading.Lock()
 
@@ -43,21 +46,32 @@ class Concordance:
         """Return the hits with a `label`, given sent_id, words, sentence and label for those that have one."""
         return self.hits.join(marks, on=HIT, how="left", maintain_order="left")
 
-    def ranked(self, marks: pl.DataFrame) -> pl.DataFrame:
-        """Return the same best first, with score and why, if any is marked."""
-        table = self.labelled(marks)
-        labels = table["label"]
-        if not self._reranker or labels.is_null().all():
-            return table
+    def ranked(self, labels: pl.Series) -> pl.DataFrame:
+        """Return the hits with these labels. Once one is true they come best first, with score and why.
+
+        False marks alone rank nothing. They are mostly near misses, so the true hits would sink with them.
+        """
+        if not self._reranker or not labels.any():
+            return self.hits.with_columns(label=labels)
         with self._ranking:
             if self._latest is None or not self._latest.labels.equals(labels):
-                ranked = self._reranker.ranked(labels, why=True)
-                self._latest = _Ranking(labels, ranked.with_columns(self._words))
+                self._latest = _Ranking(labels, self._reranker.ranked(labels, why=True))
             return self._latest.hits
 
     def seeds(self, marks: pl.DataFrame) -> pl.DataFrame:
         """Return the marked hits as a table of seeds."""
-        return self.labelled(marks).drop_nulls("label").drop("words")
+        return self.labelled(marks).drop_nulls("label").drop("words", "number")
+
+
+def _with_words(hits: pl.DataFrame, query: Query) -> pl.DataFrame:
+    """Add the nodes' ids as `words`, and number any later hit that would look the same.
+
+    A hit that ends with the "de" of "del" has the ids and the marked sentence of one that ends with its "el".
+    """
+    ids = [pl.col(f"{node}.id").cast(pl.String).fill_null("_") for node in query.nodes]
+    hits = hits.with_columns(words=pl.concat_str(pl.lit(""), *ids, separator=" ").str.strip_chars())
+    turn = pl.col("words").cum_count().over(HIT)
+    return hits.with_columns(words=pl.when(turn > 1).then(pl.format("{} #{}", "words", turn)).otherwise("words"))
 
 
 def concordances(corpus: Corpus, query: Query, first: int, resources: Resources) -> Iterator[Concordance]:

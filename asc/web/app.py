@@ -6,11 +6,12 @@ from functools import partial
 from flask import Flask, Response, render_template
 from werkzeug.exceptions import HTTPException, InternalServerError, SecurityError
 
+from asc.constructions.table.clause_table import ClauseTable
 from asc.corpus.running_text import cut_at
 from asc.errors import AscError
 from asc.lexicon.editing import MAX_NOTE
 from asc.progress import counted
-from asc.web import access, discovery, entries, exports, pages, search, sentences
+from asc.web import access, discovery, entries, exports, glossary, pages, search, sentences
 from asc.web.jobs import UNEXPECTED
 from asc.web.workbench import Workbench
 
@@ -36,6 +37,7 @@ def create_app(bench: Workbench, token: str) -> Flask:
         bench=bench,
         MAX_NOTE=MAX_NOTE,
         here=pages.here,
+        glossary=glossary.Glossary(ClauseTable(bench.corpus).inventory.slots.values()),
         cut_at=cut_at,
         colour=sentences.colour,
         tree_url=sentences.tree_url,
@@ -43,7 +45,7 @@ def create_app(bench: Workbench, token: str) -> Flask:
     app.jinja_env.filters.update(counted=counted, number="{:,}".format, percent="{:.0%}".format)
     app.before_request(partial(access.admit_owner, token))
     app.before_request(access.refuse_other_sites)
-    for module in (pages, entries, exports, sentences, search, discovery):
+    for module in (pages, entries, exports, sentences, search, discovery, glossary):
         app.register_blueprint(module.routes)
     app.after_request(_with_headers)
     for kind in (AscError, OSError, HTTPException):

@@ -10,7 +10,7 @@ import time
 from collections.abc import Callable, Hashable, Iterator
 from typing import Any, Generic, TypeVar
 
-from asc.errors import AscError, QueryError
+from asc.errors import AscError, QueryError, setting_names
 from asc.progress import log, watcher
 
 Result = TypeVar("Result")
@@ -22,6 +22,17 @@ KEPT_PASSING, KEPT = 3, 30
 RUNAWAY_SECONDS = 20.0
 UNWATCHED_SECONDS = 2.0
 UNEXPECTED = "Something went wrong in asc. The terminal has the details. Your saved work is safe."
+# What the pages call the settings that the library's messages name.
+SETTING_NAMES = {
+    "max_length": "“Most units”",
+    "min_count": "“Least count”",
+    "top": "“Per group”",
+    "over": "“Made of”",
+    "bounds": "“Bounded by”",
+    "measure": "“Ranked by”",
+    "replace": "“Replace one of this name”",
+    "lists": "`asc serve --list NAME=FILE` when you start the workbench",
+}
 
 
 class Stopped(Exception):
@@ -32,16 +43,26 @@ class Job(Generic[Result]):
     """`results` grows as the work goes on, and `notes` has the warnings that came before each result."""
 
     def __init__(self, title: str, url: str, passing: bool) -> None:
-        self.name, self.title, self.url, self.passing = secrets.token_hex(6), title, url, passing
+        self.name = secrets.token_hex(6)
+        self.title = title
+        self.url = url
+        self.passing = passing
         self.results: list[Result] = []
         self.notes: list[list[str]] = [[]]
-        self.label, self.share, self.error = "Starting", 0.0, ""
-        self.running, self.stopped, self.seen = True, False, False
+        self.label = "Starting"
+        self.share = 0.0
+        self.error = ""
+        self.running = True
+        self.stopped = False
+        self.seen = False  # Until its end has been seen or dismissed, every page lists it.
         self.asked = self._advanced = time.monotonic()
+        self.started = time.strftime("%H:%M:%S")
         self._changed = threading.Condition()
 
     def advance(self, label: str, share: float) -> None:
-        self.label, self.share, self._advanced = label, share, time.monotonic()
+        self.label = label
+        self.share = share
+        self._advanced = time.monotonic()
         self.check()
 
     def check(self) -> None:
@@ -65,10 +86,12 @@ class Job(Generic[Result]):
         self.asked = time.monotonic() + seconds
         with self._changed:
             self._changed.wait_for(lambda: not self.running or len(self.results) >= (results or float("inf")), seconds)
-        self.asked, self.seen = time.monotonic(), not self.running
+        self.asked = time.monotonic()
+        self.seen = not self.running
 
     def run(self, work: Callable[[], Iterator[Result]]) -> None:
         watcher.set(self)
+        setting_names.set(SETTING_NAMES)
         try:
             for result in work():
                 with self._changed:
@@ -116,9 +139,10 @@ class Jobs:
             job = self._jobs[key] = self._jobs.pop(key)
             return job
 
-    def forget_unfinished(self) -> None:
+    def retire_unfinished(self) -> None:
+        """Let the jobs that failed or were told to stop be started anew, even while they are still stopping."""
         with self._lock:
-            self._jobs = {key: job for key, job in self._jobs.items() if job.running or not (job.stopped or job.error)}
+            self._jobs = {job.name if job.stopped or job.error else key: job for key, job in self._jobs.items()}
 
     def close(self) -> None:
         """Stop all, and give them time to clear away their temporary files."""

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
-from urllib.parse import urlencode, urljoin
+from urllib.parse import urlencode
 
 import polars as pl
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 from werkzeug import Response
 
-from asc.web.jobs import Job
+from asc.errors import setting_names
+from asc.web.jobs import SETTING_NAMES, Job
 from asc.web.workbench import Change, workbench
 
 routes = Blueprint("pages", __name__)
@@ -35,7 +36,7 @@ def paged(table: pl.DataFrame, size: int) -> Page:
 
 def here(**changes: object) -> str:
     """Return this page's URL with some arguments changed, and on its first page unless one is given."""
-    arguments = {name: value for name, value in request.args.items() if name != "page"} | changes
+    arguments = {name: value for name, value in request.args.items() if name not in {"page", "hits"}} | changes
     return request.path + url_query(arguments)
 
 
@@ -48,9 +49,10 @@ def referrer(otherwise: str = "/") -> str:
 
     The script names it in the field `back`, since browsers cut a long Referer down to the host's name.
     """
-    named = urljoin(request.host_url, request.form.get("back") or request.referrer or "")
-    is_own_page = named.startswith(request.host_url) and named != request.host_url
-    return named if is_own_page else urljoin(request.host_url, otherwise)
+    site = request.host_url.removesuffix("/")
+    path = (request.form.get("back") or request.referrer or "").removeprefix(site)
+    is_own_page = path.startswith("/") and path != "/" and path.isprintable()
+    return site + (path if is_own_page else otherwise)
 
 
 def back(anchor: str = "", otherwise: str = "/") -> Response:
@@ -111,10 +113,26 @@ def stop(name: str) -> Response:
     return back()
 
 
+@routes.post("/jobs/<name>/dismiss")
+def dismiss(name: str) -> Response:
+    _named(name).seen = True
+    return back()
+
+
+@routes.before_app_request
+def name_settings() -> None:
+    setting_names.set(SETTING_NAMES)
+
+
+@routes.teardown_app_request
+def forget_setting_names(error: BaseException | None) -> None:
+    setting_names.set(None)
+
+
 @routes.before_app_request
 def again() -> Response | None:
     """The buttons that start a job add `again`, so that one that was stopped or has failed starts anew."""
     if request.method != "GET" or "again" not in request.args or not request.endpoint:
         return None
-    workbench().jobs.forget_unfinished()
+    workbench().jobs.retire_unfinished()
     return redirect(here(again=None))

@@ -1,10 +1,16 @@
-"""The search page: hits, marks on them, and what can be made of those."""
+"""The search page: hits, marks on them, and what can be made of those.
+
+No mark ever moves a row. The list of all hits is in corpus order. A page of a list that depends on the marks, such as
+the best unmarked hits, is pinned: its address names its hits, and it shows those until the user asks for others.
+"""
 
 import json
-from collections.abc import Iterator, Mapping
+import re
+from collections import Counter
+from collections.abc import Iterator
 from functools import partial
 from textwrap import shorten
-from typing import Any, NamedTuple
+from typing import Any
 
 import polars as pl
 from flask import Blueprint, abort, redirect, render_template, request, url_for
@@ -19,11 +25,11 @@ from asc.lexicon.named import Named
 from asc.outputs import Output
 from asc.search.concordance import Concordance, concordances
 from asc.search.queries import query_source
-from asc.search.searching import Search
 from asc.tables import write_table
+from asc.web.asked import Asked
 from asc.web.exports import download
 from asc.web.jobs import Job
-from asc.web.pages import PATIENCE, asked_page, back, changed, paged, url_query, writing
+from asc.web.pages import PATIENCE, asked_page, back, changed, here, paged, writing
 from asc.web.workbench import workbench
 
 routes = Blueprint("search", __name__)
@@ -31,84 +37,106 @@ routes = Blueprint("search", __name__)
 ROWS = 25
 FIRST, ALL, RANKABLE = 1, 2, 3
 LABELS = {"true": True, "false": False, "": None}
+LISTS = {"unmarked": pl.col("label").is_null(), "true": pl.col("label"), "false": ~pl.col("label")}
 CONTEXT = 90
-
-
-class Asked(NamedTuple):
-    """A query, or else a construction and perhaps its verb."""
-
-    q: str = ""
-    construction: str = ""
-    verb: str = ""
-
-    @classmethod
-    def of(cls, values: Mapping[str, str]) -> "Asked":
-        query, construction, verb = (values.get(name, "").replace("\r\n", "\n").strip() for name in cls._fields)
-        return cls(query) if query or not construction else cls("", construction, verb)
-
-    @property
-    def key(self) -> str:
-        """What its marks are stored under."""
-        return json.dumps({name: value for name, value in self._asdict().items() if value}, ensure_ascii=False)
-
-    @property
-    def url(self) -> str:
-        return url_for("search.search") + url_query(self._asdict())
+MAPPED_NODES = 8
 
 
 def _job(asked: Asked) -> Job[Concordance]:
     bench = workbench()
 
     def work() -> Iterator[Concordance]:
-        search = Search(
-            bench.corpus,
-            None if asked.construction else asked.q,
-            lists=bench.lists,
-            construction=asked.construction or None,
-            verbs=[asked.verb] if asked.verb else [],
-            threshold=bench.threshold,
-            min_clauses=bench.min_clauses,
-        )
-        return concordances(bench.corpus, search.query, ROWS, bench.resources)
+        return concordances(bench.corpus, asked.query(bench), ROWS, bench.resources)
 
-    return bench.jobs.get(asked, "Searching", asked.url, work, passing=True)
+    return bench.jobs.get(asked, f"Searching for {asked.title[:60]}", asked.url, work, passing=True)
 
 
 @routes.get("/search")
-def search() -> str:
-    bench, asked = workbench(), Asked.of(request.args)
+def search() -> str | Response:
+    bench = workbench()
+    asked = Asked.of(request.args)
     if not any(asked):
         marked = [(Asked.of(json.loads(key)), *counts) for key, *counts in editing.marked_searches(bench.lexicon)]
         return render_template("search.html", asked=asked, marked=marked)
-    job, marks, show = _job(asked), editing.marks(bench.lexicon, asked.key), request.args.get("show", "")
-    needed = RANKABLE if len(marks) else ALL if asked_page() > 1 or show else FIRST
+    marks = editing.marks(bench.lexicon, asked.key)
+    show = request.args.get("show", "")
+    show = show if show in LISTS else ""
+    needed = ALL if show or asked_page() > 1 else FIRST
+    if show == "unmarked" and marks["label"].any():
+        needed = RANKABLE
+
+    job = _job(asked)
     job.wait(PATIENCE, needed)
-    running, results = job.running, job.results[:]
-    page = partial(render_template, "search.html", asked=asked, job=job, running=running)
-    if not results or (running and len(results) < needed):
-        return page()
+    running = job.running
+    results = job.results[:]
+    render = partial(render_template, "search.html", asked=asked, job=job, running=running, show=show)
+    # A search with no hits ends after its first result.
+    if len(results) < needed and not (results and results[0].total == 0):
+        return render()
+
     found = results[-1]
-    table = found.ranked(marks) if len(results) == RANKABLE else found.labelled(marks)
-    filters = {"unmarked": pl.col("label").is_null(), "true": pl.col("label"), "false": ~pl.col("label")}
-    shown = paged(table.filter(filters.get(show, True)), ROWS)
-    return page(
+    table = found.labelled(marks)
+    page = paged(table.filter(LISTS.get(show, True)), ROWS)
+    if show:
+        pinned = _pinned_hits(len(table))
+        if not pinned and page.rows:
+            return _pin(found, table, show)
+        page = page._replace(rows=_pinned_rows(found, table, pinned, show))
+    return render(
         found=found,
-        page=shown._replace(rows=[_line(row, found) for row in shown.rows]),
-        counts={name: len(table.select("label").filter(test)) for name, test in filters.items()},
+        page=page._replace(rows=[_line(row, found) for row in page.rows]),
+        counts={name: len(table.select("label").filter(test)) for name, test in LISTS.items()},
         notes=dict.fromkeys(note for stage in job.notes[: max(needed, ALL)] for note in stage),
-        ranked="score" in table,
+        usual_words=_usual_words(found),
     )
 
 
+def _pin(found: Concordance, table: pl.DataFrame, show: str) -> Response:
+    """Choose the hits for a page of one of the LISTS, and go to the address that names them."""
+    ordered = found.ranked(table["label"]) if show == "unmarked" else table
+    page = paged(ordered.filter(LISTS[show]), ROWS)
+    numbers = "-".join(str(row["number"]) for row in page.rows)
+    return redirect(here(page=page.number, hits=numbers))
+
+
+def _pinned_hits(count: int) -> list[int]:
+    """Return the numbers that the address names, of a search with so many hits."""
+    numbers = map(int, re.findall("[0-9]{1,9}", request.args.get("hits", "")))
+    return [number for number in dict.fromkeys(numbers) if number < count][:ROWS]
+
+
+def _pinned_rows(found: Concordance, table: pl.DataFrame, pinned: list[int], show: str) -> list[dict[str, Any]]:
+    """Return these hits. Their scores leave out the marks on this page, and so stay as they were when it was made."""
+    rows = table[pinned]
+    if show == "unmarked" and pinned:
+        ranked = found.ranked(table["label"].clone().scatter(sorted(pinned), None))
+        rows = rows.select("number", "label").join(ranked.drop("label"), on="number", maintain_order="left")
+    return rows.to_dicts()
+
+
+def _usual_words(found: Concordance) -> dict[str, list[str]]:
+    """Return a few of each node's commonest words among the first hits, which tell a reader what the node is."""
+    words = {}
+    for node in found.query.slots[:MAPPED_NODES]:
+        lemmas = Counter(filter(None, found.hits[f"{node}.lemma"].head(ROWS)))
+        words[node] = [lemma for lemma, _ in lemmas.most_common(2)]
+    return words
+
+
 def _line(hit: dict[str, Any], found: Concordance) -> dict[str, Any]:
-    """Add to a hit its `left` context, the `rest` as texts that are marked or not, and its `tree`."""
+    """Add to a hit its `left` context, the `rest` as texts that are marked or not, its `tree` and its `nodes`."""
     left, *marked = hit["sentence"].split(OPEN)
     rest = [(text, at == 0) for part in marked for at, text in enumerate(part.split(CLOSE, 1))] or [(left, False)]
-    if len(tail := rest[-1][0]) > CONTEXT and not rest[-1][1]:
+    tail, is_marked = rest[-1]
+    if len(tail) > CONTEXT and not is_marked:
         rest[-1] = tail[:CONTEXT] + "…", False
-    nodes = [f"{node}:{hit[f'{node}.id']}" for node in found.query.nodes if hit[f"{node}.id"]]
-    tree = url_for("sentences.tree", id=hit["sent_id"], mark=nodes)
-    return hit | {"left": left[-2 * CONTEXT :] if marked else "", "rest": rest, "tree": tree}
+    nodes = [node for node in found.query.nodes if hit[f"{node}.id"]]
+    return hit | {
+        "left": left[-2 * CONTEXT :] if marked else "",
+        "rest": rest,
+        "tree": url_for("sentences.tree", id=hit["sent_id"], mark=[f"{node}:{hit[f'{node}.id']}" for node in nodes]),
+        "nodes": ", ".join(f"{node} is “{hit[f'{node}.form']}”" for node in nodes),
+    }
 
 
 def _around(sentence: str) -> str:
@@ -124,8 +152,8 @@ def mark() -> Response:
     change = partial(editing.mark, workbench().lexicon, Asked.of(request.form).key, hit)
     if (old := change(label)) != label:
         done = "Unmarked a hit" if label is None else f"Marked a hit as {request.form['label']}"
-        changed(f"{done}: {_around(hit.sentence)}", "hits", partial(change, old))
-    return back()
+        changed(f"{done}: {_around(hit.sentence)}", request.form.get("row", "hits"), partial(change, old))
+    return back(otherwise=Asked.of(request.form).url)
 
 
 def _seeds(asked: Asked, job: Job[Concordance]) -> pl.DataFrame | None:

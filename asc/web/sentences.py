@@ -9,6 +9,7 @@ import polars as pl
 from flask import Blueprint, render_template, request, url_for
 
 from asc.constructions.notation import VERB
+from asc.corpus.running_text import cut_at
 from asc.corpus.trees import Tree, find_trees
 from asc.files import clean
 from asc.web.workbench import workbench
@@ -33,12 +34,16 @@ def colour(role: str, slots: Sequence[str]) -> str:
 
 
 class Drawing(NamedTuple):
-    """`words` have their `x`, the `top` of the arc that leads to them, and the `head_x` at which it starts."""
+    """`words` have their `x`, the `top` of the arc that leads to them, and the `head_x` at which it starts.
+
+    `pieces` are the stretches of its text, each with the class of its colour if it is pointed out.
+    """
 
     tree: Tree
     words: list[dict[str, Any]]
     width: int
     floor: int
+    pieces: list[tuple[str, str]]
 
 
 @routes.get("/tree")
@@ -69,7 +74,8 @@ def _drawing(tree: Tree, marks: list[tuple[str, ...]]) -> Drawing:
     table = table.with_columns(x=x, head_x=start, top=floor - LEVEL * levels, width=widths)
     roles = list(dict.fromkeys(name for name, _, _ in marks if name != VERB))
     words = [word | {"colour": colour(word["role"], roles)} for word in table.to_dicts()]
-    return Drawing(tree, words, int(widths.sum()), floor)
+    spans = [word | {"role": word["colour"]} for word in words if word["role"]]
+    return Drawing(tree, words, int(widths.sum()), floor, cut_at(tree.text, spans))
 
 
 def _levels(heads: np.ndarray) -> np.ndarray:

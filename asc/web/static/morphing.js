@@ -18,7 +18,8 @@ function kind(node) {
 
 function mustStay(node) {
   if (!(node instanceof Element)) return false;
-  return node.matches("[data-keep]") || [node, ...node.querySelectorAll("form")].some(hasUnsaved);
+  if (node.matches("[data-keep]") || node.querySelector("[data-keep]")) return true;
+  return [node, ...node.querySelectorAll("form")].some(hasUnsaved);
 }
 
 function copyAttributes(old, fresh) {

@@ -5,7 +5,7 @@
 import { morph } from "./morphing.js";
 import { isHere, load, persist, post, Refused } from "./requests.js";
 import { focusOn } from "./rows.js";
-import { forgetTyping, hasUnsaved, noteRefused, noteSent } from "./typing.js";
+import { forgetTyping, hasUnsaved, noteSent } from "./typing.js";
 
 export const SAVED_FORMS = "form[data-save], form[data-autosave]";
 
@@ -55,7 +55,7 @@ export function save(form, button) {
     form,
     url: button?.getAttribute("formaction") ?? form.getAttribute("action") ?? location.href,
     body: hasFiles ? fields : new URLSearchParams(fields),
-    noteSaved: noteSent(form),
+    receipt: noteSent(form),
   });
   work();
 }
@@ -90,17 +90,17 @@ function noteAway() {
 
 /** Post the first change of the queue. Return the address that it leads to, or nothing if it was refused. */
 async function postFirst() {
-  const { form, url, body, noteSaved } = queue[0];
+  const { form, url, body, receipt } = queue[0];
   try {
     const target = await persist(() => post(url, body), noteAway);
-    noteSaved();
+    receipt.saved();
     hasSaved = true;
     form.querySelector(".refusal")?.remove();
     return target;
   } catch (error) {
     if (!(error instanceof Refused)) throw error;
     departure = null;
-    noteRefused(form);
+    receipt.refused();
     form.querySelector(".refusal")?.remove();
     showRefusal(form, error);
   } finally {

@@ -47,18 +47,19 @@ export function hasUnsaved(form) {
   return hasUnsent(form) || touchedIn(form).some(([, { sent, saved }]) => sent !== saved);
 }
 
-/** Note that a form is being sent as it is now. Return the function to call once that is saved. */
+/** Note that a form is being sent as it is now. Return a receipt, to be told whether that was saved or refused. */
 export function noteSent(form) {
   const values = touchedIn(form).map(([field, state]) => [state, currentValue(field)]);
   for (const [state, value] of values) state.sent = value;
-  return () => {
-    for (const [state, value] of values) state.saved = value;
+  return {
+    saved() {
+      for (const [state, value] of values) state.saved = value;
+    },
+    refused() {
+      // A field that has been sent again since is left to that later answer.
+      for (const [state, value] of values) if (state.sent === value) state.sent = state.saved;
+    },
   };
-}
-
-/** Note that a form was refused, so that changing a field back leaves nothing to save. */
-export function noteRefused(form) {
-  for (const [, state] of touchedIn(form)) state.sent = state.saved;
 }
 
 /** Give a form's fields the values that the page names for them. */

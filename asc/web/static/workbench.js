@@ -1,7 +1,10 @@
 // Every page works as plain links and forms. These modules save without a reload, follow jobs and add the keys.
-import "./forms.js";
+import "./drawings.js";
 import "./filtering.js";
+import "./forms.js";
 import "./jobs.js";
 import "./keys.js";
 import "./leaving.js";
+import "./marking.js";
 import "./rows.js";
+import "./terms.js";
