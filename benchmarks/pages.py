@@ -76,4 +76,4 @@ def _browse(home, verb, objects, times):
     times["Hits in that ranking"] = total
     view("A tree", "/tree?" + urlencode({"id": field(text, "sent_id")}))
     view("A collocate map", "/collocates?" + urlencode({"headword": verb, "relation": "obj"}), 'class="map"')
-    view("Candidates", "/candidates?top=20", 'class="candidates"')
+    view("Candidates", "/candidates?top=20", 'class="candidates')

@@ -126,6 +126,22 @@ def test_stop_ends_a_job_of_many_shards_early_and_it_can_be_run_again_while_it_i
     assert "is ready" not in client.get("/jobs").text
 
 
+def test_searches_that_nobody_waits_for_give_way_to_a_new_one():
+    release = threading.Event()
+
+    def work():
+        yield "first hits"
+        release.wait()
+
+    searches = jobs.Jobs()
+    try:
+        for number in range(2 * jobs.RUNNING_AT_ONCE):
+            searches.get(number, str(number), "", work, passing=True).wait(20, results=1)
+        assert [int(job.title) for job in searches] == list(range(jobs.RUNNING_AT_ONCE, 2 * jobs.RUNNING_AT_ONCE))
+    finally:
+        release.set()
+
+
 def test_an_unexpected_error_shows_its_traceback_in_the_terminal(monkeypatch, capsys):
     client = opened(write("c.conllu", bought(NOUNS)))
     monkeypatch.setattr(log, "handlers", [_Notes(logging.ERROR)])

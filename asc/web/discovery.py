@@ -118,7 +118,7 @@ def _drawn(bench: Workbench, headword: str, relation: str, side: str) -> _Drawn:
         advice = "Try another relation, such as obj for a verb's objects or amod for an adjective and its noun."
         if headword not in counts.lemmas["lemma"]:
             known = {*counts.pairs["headword"].unique(), *counts.pairs["collocate"].unique()}
-            advice = "Type its dictionary form." + suggestion(headword[:100], known)
+            advice = "Give its dictionary form, or try another relation." + suggestion(headword[:100], known)
         raise AscError(f"“{headword[:100]}” has no collocates in the relation {relation}. {advice}")
 
     has_both = bool(as_head and as_dependent)

@@ -152,10 +152,14 @@ class Jobs:
             job.wait(RUNAWAY_SECONDS)
 
     def _make_room(self, passing: bool) -> None:
-        for key, job in list(self._jobs.items()):
-            if passing and job.passing and job.running and time.monotonic() - job.asked > UNWATCHED_SECONDS:
+        running = [key for key, job in self._jobs.items() if job.running and job.passing == passing]
+        for key in list(running) if passing else []:
+            # Someone who opens one search after another has left the earlier ones, however lately.
+            patience = UNWATCHED_SECONDS if len(running) < RUNNING_AT_ONCE else 0
+            if time.monotonic() - self._jobs[key].asked > patience:
                 self._jobs.pop(key).stop()
-        if sum(job.running and job.passing == passing for job in self._jobs.values()) >= RUNNING_AT_ONCE:
+                running.remove(key)
+        if len(running) >= RUNNING_AT_ONCE:
             raise AscError(f"{RUNNING_AT_ONCE} jobs are running. Wait for one to end, or stop one, and reload.")
         ended = [key for key, job in self._jobs.items() if job.passing == passing and not job.running]
         for key in ended[: -KEPT_PASSING if passing else -KEPT]:
