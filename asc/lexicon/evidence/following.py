@@ -18,6 +18,7 @@ from asc.constructions.notation import POOLS, SUBJECT, VERB, Choice, Constructio
 from asc.constructions.table.clause_table import ClauseTable
 from asc.entries.attesting import forms_of_pools
 from asc.lexicon.evidence.writing import IN_LIST, store
+from asc.lexicon.model import REJECT
 from asc.lexicon.notation import parsed
 
 Row = sqlite3.Row
@@ -60,10 +61,10 @@ def find_doubts(database: sqlite3.Connection, table: ClauseTable, entries: Colle
 
     likeness = _Likeness(table)
     doubts = [(new, old) for old in decided.values() for new in proposed[old["entry"]] if likeness.may_be(old, new)]
-    for new in _same_uses(database, [key for key, old in decided.items() if not old["is_exact"]]):
-        old = decided[new["old_pattern"]]
-        is_elsewhere = new["entry"] != old["entry"]
-        if _came_after(old, new) and (is_elsewhere or (not old["count"] and _length(old) == _length(new))):
+    # Only a later proposal can have inherited from a pattern.
+    latest = database.execute("SELECT max(first_build) FROM proposals").fetchone()[0]
+    for new in _same_uses(database, [key for key, old in decided.items() if old["first_build"] < latest]):
+        if likeness.has_inherited(old := decided[new["old_pattern"]], new):
             doubts.append((new, old))
     store(database, "doubts", "proposal pattern", ((new["id"], old["id"]) for new, old in doubts))
 
@@ -74,12 +75,22 @@ class _Likeness:
         self.optional = table.rules.matching
 
     def may_be(self, old: Row, new: Row) -> bool:
-        pairs = product(parsed(old["construction"]).expansions(), parsed(new["construction"]).expansions())
-        if not old["is_exact"]:
-            return _came_after(old, new) and any(self._overlap(own, other) for own, other in pairs)
-        # `V ccomp` is still there, but most of its clauses have gone to a new `V ccomp+that`.
-        has_taken_over = new["first_build"] > old["first_build"] and new["count"] > old["count"]
-        return has_taken_over and any(describes(own, other, self.optional) for own, other in pairs)
+        """Judge two patterns of one verb by their slots."""
+        if old["is_exact"]:
+            return self._is_kind_of(old, new) and new["count"] > old["count"]
+        return _came_after(old, new) and any(self._overlap(own, other) for own, other in _forms(old, new))
+
+    def has_inherited(self, old: Row, new: Row) -> bool:
+        """Judge a proposal that has one of the old pattern's examples. It may be another verb's, or an expression's."""
+        if new["entry"] != old["entry"]:
+            return _came_after(old, new) and (not old["count"] or old["decision"] == REJECT)
+        is_replaced = _came_after(old, new) and not old["count"] and _length(old) == _length(new)
+        return is_replaced or self._is_kind_of(old, new)
+
+    def _is_kind_of(self, old: Row, new: Row) -> bool:
+        """`V ccomp` may still be there when some of its clauses have gone to a new `V ccomp+that`."""
+        is_newer = new["first_build"] > old["first_build"]
+        return is_newer and any(describes(own, other, self.optional) for own, other in _forms(old, new))
 
     def _overlap(self, one: Construction, other: Construction) -> bool:
         own = one.without(SUBJECT).choices
@@ -105,6 +116,10 @@ class _Likeness:
 def _came_after(old: Row, new: Row) -> bool:
     """Two patterns that one build has proposed side by side are not the same."""
     return new["first_build"] > old["last_build"]
+
+
+def _forms(old: Row, new: Row) -> Iterator[tuple[Construction, Construction]]:
+    return product(parsed(old["construction"]).expansions(), parsed(new["construction"]).expansions())
 
 
 def _length(pattern: Row) -> int:
