@@ -156,6 +156,13 @@ def test_a_deleted_or_corrected_proposal_is_not_proposed_again(anna):
     assert counts(anna, "give") == {GIVE: 30} and list(counts(anna, "depend")) == ["nsubj V obl+upon"]
 
 
+def test_an_editors_label_outlasts_a_correction_only_if_it_still_fits(anna):
+    own = pattern(anna, "tell", "nsubj V iobj ccomp+that")
+    anna.edit(own, label="tell sb (that)")
+    assert anna.correct(own, "nsubj V iobj ccomp").label == "tell sb (that)"
+    assert anna.correct(own, "nsubj V iobj obl+of").label == "tell sb of sb/sth"
+
+
 def test_every_count_equals_its_lines(anna):
     anna.add_pattern(anna.entry("put"), "put sth on sth")
     entry = anna.entry("put")

@@ -29,7 +29,7 @@ def verbs(database: sqlite3.Connection) -> pl.DataFrame:
     query = f"""SELECT e.id, verb, headword, construction, coalesce(clauses, 0), count(p.id),
         coalesce(sum(decision != ''), 0), coalesce(sum({IS_DOUBTFUL}), 0), max(coalesce(count, 0))
     FROM full_entries e LEFT JOIN (SELECT * FROM listed_patterns LIMIT -1) p ON p.entry = e.id
-    WHERE pos = 'verb' AND NOT e.deleted AND (p.id IS NOT NULL OR e.id IN own_entries) GROUP BY e.id"""
+    WHERE pos = 'verb' AND NOT e.deleted AND (p.id IS NOT NULL OR is_edited) GROUP BY e.id"""
     numbers = "clauses constructions decided doubtful count"
     return _table(database, query, "id verb headword commonest", numbers).drop("count")
 

@@ -253,7 +253,8 @@ class Editor:
             change = Change(database, self.author, min((item.revision for item in items), default=None))
             yield change
             change.finish(description)
-        self.count()
+        if change.needs_count:
+            self.count()
 
     def _read(self, kind: type[Kind], key: str) -> Kind:
         item = self.item(key)

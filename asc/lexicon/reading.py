@@ -33,7 +33,7 @@ FILLERS = "SELECT pattern, * FROM fillers WHERE pattern {of_patterns} ORDER BY c
 EXAMPLES = """SELECT e.pattern, e.* FROM examples e LEFT JOIN offers o ON (o.pattern, example) = (e.pattern, id)
 WHERE e.pattern {of_patterns} AND (own OR rank IS NOT NULL) ORDER BY position NULLS LAST, rank NULLS LAST, e.rowid"""
 DOUBTS = """SELECT proposal, pattern FROM doubts JOIN patterns ON id = pattern
-WHERE proposal {of_patterns} AND NOT deleted AND proposal NOT IN own_patterns"""
+WHERE proposal {of_patterns} AND NOT deleted AND NOT (SELECT own FROM full_patterns WHERE id = proposal)"""
 OWNER = """SELECT id FROM entries WHERE id = :id UNION ALL SELECT entry FROM senses WHERE id = :id
 UNION ALL SELECT entry FROM patterns WHERE id = coalesce((SELECT pattern FROM examples WHERE id = :id), :pattern)"""
 

@@ -41,7 +41,6 @@ CREATE TABLE patterns (
     )
 );
 CREATE INDEX patterns_by_entry ON patterns (entry);
-CREATE INDEX patterns_of_editors ON patterns (id) WHERE own;
 
 CREATE TABLE slots (
     id TEXT PRIMARY KEY,
@@ -185,37 +184,31 @@ CREATE TABLE uncounted (
     entry TEXT PRIMARY KEY REFERENCES entries
 );
 
--- BOTH TOGETHER.
-
-CREATE VIEW own_patterns AS
-SELECT id FROM patterns WHERE own
-UNION SELECT pattern FROM examples WHERE own
-UNION SELECT pattern FROM slots WHERE own;
-
-CREATE VIEW own_entries AS
-SELECT id FROM entries WHERE own
-UNION SELECT entry FROM senses WHERE NOT deleted
-UNION SELECT entry FROM patterns WHERE id IN own_patterns AND (NOT deleted OR id IN (SELECT pattern FROM proposals));
+-- BOTH TOGETHER. Here a pattern is `own`, and an entry `is_edited`, if any of its parts is own.
 
 CREATE VIEW full_patterns AS
 SELECT p.id, p.entry, p.sense, p.position, p.fixed, p.query, p.label, p.decision, p.note, p.deleted,
     coalesce(p.construction, o.construction) AS construction, p.construction IS NOT NULL AS written,
-    p.id IN own_patterns AS own, o.construction AS proposed_as, o.label AS proposed_label, o.passive_verb,
-    o.first_build, o.last_build,
+    p.own OR EXISTS (SELECT 1 FROM examples WHERE pattern = p.id AND own)
+        OR EXISTS (SELECT 1 FROM slots WHERE pattern = p.id AND own) AS own,
+    o.construction AS proposed_as, o.label AS proposed_label, o.passive_verb, o.first_build, o.last_build,
     c.schematic, c.is_exact, c.tier, c.count, c.share, c.low, c.high, c.passive, c.shared, c.variants
 FROM patterns p LEFT JOIN proposals o ON o.pattern = p.id
 LEFT JOIN pattern_counts c ON c.pattern = p.id
     AND c.counted_as = coalesce(p.query, coalesce(p.construction, o.construction) || p.fixed);
 
 CREATE VIEW listed_patterns AS
-SELECT * FROM full_patterns WHERE NOT deleted AND (own OR count > 0);
+SELECT * FROM full_patterns WHERE NOT deleted AND (count > 0 OR own);
 
 CREATE VIEW full_entries AS
 SELECT e.id, e.pos, e.note, e.deleted, e.verb AS first_verb, e.headword IS NOT NULL AS is_renamed,
     coalesce(c.verb, e.verb) AS verb, coalesce(e.headword, c.headword, e.verb) AS headword,
+    e.own OR EXISTS (SELECT 1 FROM senses WHERE entry = e.id AND NOT deleted)
+        OR EXISTS (SELECT 1 FROM full_patterns WHERE entry = e.id AND own AND (NOT deleted OR proposed_as NOT NULL))
+        AS is_edited,
     c.expression_of, c.clauses, c.unexplained
 FROM entries e LEFT JOIN entry_counts c ON c.entry = e.id;
 
 CREATE VIEW listed_entries AS
 SELECT * FROM full_entries WHERE NOT deleted
-AND (id IN own_entries OR EXISTS (SELECT 1 FROM listed_patterns WHERE entry = full_entries.id));
+AND (EXISTS (SELECT 1 FROM listed_patterns WHERE entry = full_entries.id) OR is_edited);

@@ -55,6 +55,7 @@ class Change:
         self.id = revision(database) + 1
         self.seen = self.id if seen is None else seen
         self.edited: set[tuple[str, str]] = set()
+        self.needs_count = False
 
     def find(self, item: str) -> tuple[str, sqlite3.Row] | None:
         """Return an item's table and its row."""
@@ -169,6 +170,7 @@ class Change:
         return row["count"] is None or (changed == ("patterns", "decision") and not row["is_exact"])
 
     def _count_again(self, entry: str) -> None:
+        self.needs_count = True
         self.database.execute("INSERT OR IGNORE INTO uncounted VALUES (?)", [entry])
 
     def _conflict(self, edit: sqlite3.Row) -> Conflict:

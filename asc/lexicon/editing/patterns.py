@@ -4,9 +4,11 @@ import sqlite3
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import permutations
 from typing import NamedTuple
 
-from asc.constructions.notation import VERB, Choice, Construction
+from asc.constructions.matching import describes
+from asc.constructions.notation import SUBJECT, VERB, Choice, Construction
 from asc.errors import LexiconError
 from asc.lexicon.editing.changes import Change
 from asc.lexicon.editing.entries import move_pattern
@@ -16,7 +18,6 @@ from asc.lexicon.notation import parsed, slot_ids
 from asc.lexicon.origin import editing_rules
 
 OF_SLOT = ("label", "type", "role")
-PLAIN_SUBJECT = "nsubj"
 
 
 class Typed(NamedTuple):
@@ -30,7 +31,7 @@ class Typed(NamedTuple):
 def is_notation(text: str) -> bool:
     """A pattern in a dictionary's words has no capital V, and no subject that is called so."""
     words = text.split()
-    return not words or VERB in words or PLAIN_SUBJECT in text.lower()
+    return not words or VERB in words or str(SUBJECT) in text.lower()
 
 
 def in_notation(database: sqlite3.Connection, text: str, where: str = "") -> Typed:
@@ -76,10 +77,15 @@ def same_pattern(database: sqlite3.Connection, entry: str, typed: Typed, sense: 
 
 
 def correct_pattern(change: Change, pattern: str, typed: Typed) -> None:
-    """Give a pattern other slots. What was said of a slot goes to the one that takes its place."""
+    """Give a pattern other slots. What was said of a slot goes to the one that takes its place.
+
+    The editor's label stays if it still fits, as "say that ..." does when `ccomp` becomes `ccomp+that`.
+    """
     row = _of_verb(change, pattern)
     if (str(typed.construction), typed.fixed) != (row["construction"], row["fixed"]):
-        change.set(pattern, construction=str(typed.construction), fixed=typed.fixed, label=None)
+        change.set(pattern, construction=str(typed.construction), fixed=typed.fixed)
+        if typed.fixed != row["fixed"] or not _read_alike(change, parsed(row["construction"]), typed.construction):
+            change.set(pattern, label=None)
         _carry_slots(change, slot_ids(pattern, parsed(row["construction"])), pattern, typed.construction)
     if typed.label:
         change.set(pattern, label=typed.label)
@@ -158,6 +164,14 @@ def _of_verb(change: Change, pattern: str) -> sqlite3.Row:
     return row
 
 
+def _read_alike(change: Change, one: Construction, other: Construction) -> bool:
+    """Return whether the slots differ at most in details that a pattern may leave out."""
+    optional = editing_rules(change.database).matching
+    has_same_brackets = len(one.expansions()) == len(other.expansions())
+    longest = [own.expansions()[0].without(SUBJECT) for own in (one, other)]
+    return has_same_brackets and any(describes(own, theirs, optional) for own, theirs in permutations(longest))
+
+
 def _with_brackets(construction: Construction) -> Counter[tuple[Choice, bool]]:
     return Counter((choice, choice.optional) for choice in construction.choices)
 
@@ -165,7 +179,7 @@ def _with_brackets(construction: Construction) -> Counter[tuple[Choice, bool]]:
 def _misfit(form: Construction, shown: set[str]) -> int:
     """Return how many slots an example has too few or too many. A subject may be understood."""
     slots = {str(choice) for choice in form.choices}
-    return len((slots ^ shown) - {PLAIN_SUBJECT})
+    return len((slots ^ shown) - {str(SUBJECT)})
 
 
 def _union(one: Construction, other: Construction) -> Construction:

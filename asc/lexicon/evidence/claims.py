@@ -13,13 +13,13 @@ from asc.constructions.selection import as_in_corpus, verb_names
 from asc.constructions.table.clause_table import ClauseTable
 from asc.lexicon.model import REJECT
 
-WANTED = "(?1 IS NULL OR {} IN (SELECT value FROM json_each(?1)))"
-EDITED = f"SELECT * FROM full_entries WHERE pos = 'verb' AND id IN own_entries AND {WANTED.format('id')} ORDER BY id"
-PATTERNS = f"""SELECT * FROM full_patterns WHERE query IS NULL
-AND entry IN (SELECT id FROM own_entries WHERE {WANTED.format("id")}) ORDER BY id"""
+EDITED = """SELECT * FROM full_entries WHERE pos = 'verb' AND (?1 IS NULL OR id IN (SELECT value FROM json_each(?1)))
+AND is_edited ORDER BY id"""
+PATTERNS = "SELECT * FROM full_patterns WHERE entry = ? ORDER BY id"
+TAKEN = "SELECT 1 FROM full_entries WHERE ? IN (first_verb, verb) AND id != ? AND pos = 'verb' AND is_edited"
 # A pattern that was moved to another entry is not proposed again in its first one.
 MOVED = """SELECT p.id, proposed_as, (SELECT before FROM edits WHERE item = p.id AND field = 'entry' ORDER BY change)
-FROM full_patterns p WHERE id IN (SELECT id FROM patterns WHERE own) AND written AND proposed_as IS NOT NULL"""
+FROM full_patterns p WHERE written AND proposed_as IS NOT NULL"""
 
 
 class Standing(Enum):
@@ -50,16 +50,13 @@ class Edited(NamedTuple):
 def edited_entries(database: sqlite3.Connection, ids: Collection[str] | None = None) -> dict[str, Edited]:
     """Return those of these entries, or of all, that editors have worked on."""
     wanted = [None if ids is None else json.dumps(list(ids))]
-    patterns = defaultdict(list)
-    for row in database.execute(PATTERNS, wanted):
-        patterns[row["entry"]].append(row)
     moved = defaultdict(list)
     for pattern, proposed_as, first_entry in database.execute(MOVED):
         moved[first_entry].append(Claim(pattern, proposed_as, Standing.DISMISSED))
 
     edited = {}
     for entry in database.execute(EDITED, wanted):
-        rows = patterns[entry["id"]]
+        rows = database.execute(PATTERNS, [entry["id"]]).fetchall()
         claims = [claim for row in rows if row["own"] for claim in _claims(row, rows)]
         names = (entry["first_verb"], entry["verb"], entry["headword"])
         edited[entry["id"]] = Edited(names, (*claims, *moved[entry["id"]]))
@@ -86,12 +83,12 @@ def corpus_verbs(database: sqlite3.Connection, edited: dict[str, Edited], table:
     """
     verbs = table.frames.verbs()
     known = set(verbs["verb"].cast(pl.String))
-    taken = {row["first_verb"] for row in database.execute(EDITED, [None])}
     owners = {one.names[0]: entry for entry, one in edited.items() if one.names[0] in known}
     for entry, one in edited.items():
         if one.names[0] not in known:
             respelt = as_in_corpus(verb_names(one.names, table.rules), verbs, table.rules)
-            free = [name for name in (*one.names, *respelt) if name in known - taken and name not in owners]
-            if free:
-                owners[free[0]] = entry
+            for name in (*one.names, *respelt):
+                if name in known and name not in owners and not database.execute(TAKEN, [name, entry]).fetchone():
+                    owners[name] = entry
+                    break
     return owners

@@ -30,9 +30,9 @@ SELECT old.pattern AS old_pattern, old.spans AS old_spans, new.spans, p.*
 FROM examples new CROSS JOIN old USING (original) JOIN offers ON example = new.id
 JOIN full_patterns p ON p.id = new.pattern WHERE NOT p.own"""
 LOST = """SELECT p.id, entry FROM patterns p JOIN full_entries e ON e.id = entry
-WHERE pos = 'verb' AND entry IN own_entries AND NOT clauses"""
-NEW_ENTRIES = """SELECT entry, verb FROM full_patterns p JOIN entry_counts USING (entry)
-WHERE entry NOT IN own_entries GROUP BY entry HAVING min(first_build) = ?"""
+WHERE pos = 'verb' AND NOT clauses AND is_edited"""
+NEW_ENTRIES = """SELECT entry, verb FROM full_patterns p JOIN full_entries e ON e.id = entry
+WHERE NOT is_edited GROUP BY entry HAVING min(first_build) = ?"""
 
 
 def follow_headwords(database: sqlite3.Connection, build: int) -> None:

@@ -108,7 +108,7 @@ class Writer:
 
     def _patterns(self, items: pl.DataFrame) -> pl.DataFrame:
         """Write each item's figures, and return item and `pattern`, which is its id."""
-        own = {pattern for (pattern,) in self.database.execute("SELECT id FROM own_patterns")}
+        own = {pattern for (pattern,) in self.database.execute("SELECT id FROM full_patterns WHERE own")}
         ids = []
         proposals = []
         counts = []
@@ -126,9 +126,8 @@ class Writer:
         self.database.executemany(PROPOSE, ((key, str(slots), *rest, self.build) for key, _, slots, *rest in proposals))
         store(self.database, "pattern_counts", COUNTS, counts)
         self.database.execute(
-            "UPDATE proposals SET last_build = ? WHERE pattern IN own_patterns "
-            "AND pattern IN (SELECT id FROM full_patterns WHERE is_exact AND construction = proposed_as "
-            f"AND id {IN_LIST})",
+            "UPDATE proposals SET last_build = ? WHERE pattern IN "
+            f"(SELECT id FROM full_patterns WHERE id {IN_LIST} AND is_exact AND construction = proposed_as)",
             [self.build, json.dumps(list(own.intersection(ids)))],
         )
         return items.select("item", pattern=pl.Series(ids, dtype=pl.String))
