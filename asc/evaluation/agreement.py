@@ -62,7 +62,7 @@ def write_sheet(candidates: pl.DataFrame, output: Output) -> None:
     """Write the candidates with an empty column for each question."""
     first = [name for name in ("pattern", "uif", "frequency", "instances") if name in candidates]
     questions = (pl.lit(None, pl.String).alias(question) for question in QUESTIONS)
-    write_table(candidates.select(*first, *questions, "family", "query"), output)
+    write_table(candidates.select(*first, *questions, "family", "query"), output, for_excel=True)
     log.info("Wrote %s to %s", counted(len(candidates), "candidate"), output)
 
 

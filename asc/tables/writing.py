@@ -1,5 +1,6 @@
 """Writing a table in the format that its file's ending names. Corpus text stays inert: `=SUM(A1)` is a word."""
 
+import codecs
 import io
 import json
 from collections.abc import Callable
@@ -32,11 +33,17 @@ def table_writer(path: Path) -> Callable[[pl.DataFrame, Path], None]:
     return writers[path.suffix.lower()]
 
 
-def write_table(table: pl.DataFrame, output: Output) -> None:
-    """Write a table whole or not at all."""
+def write_table(table: pl.DataFrame, output: Output, for_excel: bool = False) -> None:
+    """Write a table whole or not at all.
+
+    Excel takes a .csv file for UTF-8 only if it begins with a byte order mark. Python's `csv` takes that mark for a
+    part of the first column's name, so only a table that is meant `for_excel` gets it.
+    """
     write = table_writer(output.path)
     with output.writing() as draft:
         write(_finite(table), draft)
+        if for_excel and output.path.suffix.lower() == ".csv":
+            draft.write_bytes(codecs.BOM_UTF8 + draft.read_bytes())
 
 
 def _finite(table: pl.DataFrame) -> pl.DataFrame:
