@@ -1,0 +1,43 @@
+"""What of an entry is published: the same in every format, and in the workbench's preview.
+
+Rejected patterns and doubtful proposals are left out. A pattern that is in no sense stands as a sense of its own, after
+those that editors have made. So a writer of a format sees only senses, numbered from 1 without a gap.
+"""
+
+from dataclasses import replace
+
+from asc.lexicon.model import ACCEPT, NAMED, REJECT, Entry, Pattern, Sense
+
+
+def is_vouched_for(pattern: Pattern) -> bool:
+    """Whoever sorts a pattern into a sense says that the verb has it, and expects to see it under the definition.
+
+    A named construction is put into its sense by asc, so there only the decision counts.
+    """
+    is_sorted = pattern.sense is not None and not pattern.query
+    return pattern.decision == ACCEPT or (is_sorted and pattern.decision != REJECT)
+
+
+def is_published(pattern: Pattern, accepted: bool = False) -> bool:
+    if pattern.decision == REJECT or pattern.may_be:
+        return False
+    return is_vouched_for(pattern) or not accepted
+
+
+def published(entry: Entry, accepted: bool = False) -> Entry:
+    """Return an entry with its published senses and patterns, and their printed examples. It may have no sense left."""
+    senses: list[Sense] = []
+    for sense in [*entry.senses, *map(_as_sense, entry.unsorted)]:
+        patterns = [
+            replace(pattern, examples=pattern.printed_examples)
+            for pattern in sense.patterns
+            if is_published(pattern, accepted)
+        ]
+        # The definition of a named construction is of that one pattern, and goes with it.
+        if patterns or (sense.definition and entry.pos != NAMED):
+            senses.append(replace(sense, number=len(senses) + 1, patterns=patterns))
+    return replace(entry, senses=senses, unsorted=[])
+
+
+def _as_sense(pattern: Pattern) -> Sense:
+    return Sense(pattern.id, pattern.revision, pattern.entry, number=0, definition="", note="", patterns=[pattern])

@@ -1,0 +1,63 @@
+"""Figures and slots in words, for the formats that have no field for them."""
+
+import re
+
+from asc.lexicon.model import Entry, Pattern, PatternSlot
+from asc.lexicon.origin import Build
+from asc.progress import counted, first_few
+
+# XML and HTML cannot hold these, and read a carriage return as a line feed.
+CONTROL_CHARACTERS = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]")
+TITLE = "Constructions"
+
+
+def without_controls(markup: str) -> str:
+    return CONTROL_CHARACTERS.sub("\ufffd", markup)
+
+
+def corpus_names(builds: list[Build]) -> str:
+    """Return the files that the verbs' figures come from, or if there are none those of the last named construction."""
+    of_verbs = [build for build in builds if "threshold" in build.settings]
+    return first_few((of_verbs or builds)[-1].corpus, 20)
+
+
+def frequency(pattern: Pattern) -> str:
+    """Return "12 uses (30%)". A count that another pattern has too says so, since it is not this sense's alone."""
+    if pattern.count is None:
+        return "not counted"
+    if not pattern.count:
+        return "not found in the corpus"
+    text = counted(pattern.count, "use")
+    if pattern.share is not None:
+        text += f" ({_percent(pattern.share)})"
+    if pattern.shared:
+        how_many = "all" if pattern.shared >= pattern.count else f"{pattern.shared:,}"
+        text += f", {how_many} shared with another pattern"
+    return text
+
+
+def entry_frequency(entry: Entry) -> str:
+    return "" if entry.clauses is None else counted(entry.clauses, "use")
+
+
+def _percent(share: float) -> str:
+    return "under 1%" if 0 < share < 0.01 else f"{share:.0%}"
+
+
+def counted_fillers(slot: PatternSlot) -> str:
+    """Return "book (3), letter (2)"."""
+    return ", ".join([f"{filler.lemma} ({filler.count})" for filler in slot.fillers])
+
+
+def described(slot: PatternSlot) -> str:
+    """Return "iobj: sb; optional; type: Human; role: recipient"."""
+    parts = [f"{slot.slot}: {slot.label}"]
+    if slot.optional:
+        parts.append("optional")
+    if slot.type:
+        parts.append(f"type: {slot.type}")
+    if slot.role:
+        parts.append(f"{'proposed role' if slot.role_is_proposed else 'role'}: {slot.role}")
+    if slot.variants:
+        parts.append(f"variants: {slot.variants}")
+    return "; ".join(parts)
