@@ -86,5 +86,8 @@ class Lexicon(Editor):
     def export(
         self, output: StrPath, *, format: str | None = None, accepted: bool = False, force: bool = False
     ) -> None:
-        """Write it without its rejected constructions, or with only the `accepted`."""
+        """Write it without its rejected patterns, or with only those that are `accepted` or sorted into a sense.
+
+        `format` is xlsx, csv, json, dmlex, tei, gold or html. By default the output's ending names it.
+        """
         export_lexicon(self.path, Path(output), format, accepted, force)

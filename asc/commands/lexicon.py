@@ -186,10 +186,12 @@ def export(
     form: Annotated[
         str | None, typer.Option("--format", metavar="|".join(EXPORTS), help="By default, by the ending.")
     ] = None,
-    accepted: Annotated[bool, flag("--accepted", "Leave out undecided constructions too.")] = False,
+    accepted: Annotated[
+        bool, flag("--accepted", "Leave out undecided patterns too, unless they are in a sense.")
+    ] = False,
     force: Force = False,
 ) -> None:
-    """Export the lexicon without its rejected constructions."""
+    """Export the lexicon as a table, as data or as a dictionary to print."""
     from asc.lexicon.exports.exporting import export_lexicon
 
     export_lexicon(lexicon, output, form, accepted, force)

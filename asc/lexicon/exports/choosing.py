@@ -39,5 +39,10 @@ def published(entry: Entry, accepted: bool = False) -> Entry:
     return replace(entry, senses=senses, unsorted=[])
 
 
+def verb_ids(entries: list[Entry]) -> dict[str, str]:
+    """Return the ids that an expression can refer to, by its `expression_of`. Its plain verb may not be published."""
+    return {entry.verb: entry.id for entry in entries if entry.pos != NAMED}
+
+
 def _as_sense(pattern: Pattern) -> Sense:
     return Sense(pattern.id, pattern.revision, pattern.entry, number=0, definition="", note="", patterns=[pattern])

@@ -1,25 +1,23 @@
-"""A lexicon in the forms that spreadsheets and dictionary systems load."""
+"""Exporting a lexicon: finding the format, reading what is published, and saying what was left out."""
 
-import json
-from collections.abc import Callable
-from itertools import groupby
 from pathlib import Path
-from typing import Any
 
-import polars as pl
-
-from asc.constructions.notation import VERB
 from asc.defaults import EXPORTS
 from asc.errors import LexiconError, OutputError, setting
 from asc.lexicon import reading
+from asc.lexicon.exports.choosing import is_published, published
+from asc.lexicon.exports.dmlex import dmlex
+from asc.lexicon.exports.nested import nested
+from asc.lexicon.exports.printing import dictionary
+from asc.lexicon.exports.rows import gold_rows, pattern_rows
 from asc.lexicon.exports.tei import tei
-from asc.lexicon.reading import Item
-from asc.lexicon.storage import VERSION, lexicon
+from asc.lexicon.model import NAMED, REJECT, Entry
+from asc.lexicon.origin import builds
+from asc.lexicon.storage import lexicon
 from asc.outputs import Output
 from asc.progress import counted, log
 from asc.tables import write_table
 
-PROPOSED_EXAMPLES = 3
 ENDINGS = {
     "xlsx": [".xlsx"],
     "csv": [".csv", ".tsv"],
@@ -27,145 +25,67 @@ ENDINGS = {
     "dmlex": [".json", ".dmlex"],
     "tei": [".xml", ".tei"],
     "gold": [".tsv", ".csv", ".xlsx"],
+    "html": [".html", ".htm"],
 }
+DOCUMENTS = {"json": nested, "dmlex": dmlex, "tei": tei, "html": dictionary}
 
 
 def export_lexicon(
     path: Path, output: Path, form: str | None = None, accepted: bool = False, force: bool = False
 ) -> None:
-    """Write all but the rejected constructions, or only the `accepted`. Without a `form`, the ending names it."""
-    form = form or next((name for name in EXPORTS if output.suffix.lower() in ENDINGS[name]), "")
-    if form not in EXPORTS:
-        raise OutputError(f"Give {setting('format')} as one of: {', '.join(EXPORTS)}.")
-    if output.suffix.lower() not in ENDINGS[form]:
-        raise OutputError(f"For the format {form}, end the output's name with {' or '.join(ENDINGS[form])}.")
+    """Write all but the rejected patterns, or only the `accepted`. Without a `form`, the ending names it."""
+    form = _format_of(output, form)
     target = Output(output, "lexicon export", [path], force)
     with lexicon(path) as database:
-        items, builds = reading.constructions(database), reading.builds(database)
-    wanted = {"accept"} if accepted or form == "gold" else {"accept", ""}
-    items = [_printed(item) for item in items if item["decision"] in wanted and (item["verb"] or form != "gold")]
-    if not items:
-        raise LexiconError(
-            f"{path} has no such constructions to export. Accept some with `asc lexicon review` and `apply`."
-        )
+        whole = reading.entries(database)
+        history = builds(database)
     if form == "gold":
-        write_table(pl.DataFrame(items, {"verb": pl.String, "construction": pl.String}), target)
-    elif form in {"xlsx", "csv"}:
-        write_table(_flat(items), target)
+        accepted = True
+        whole = [entry for entry in whole if entry.pos != NAMED]
+    entries = [published(entry, accepted) for entry in whole]
+    entries = [entry for entry in entries if (entry.patterns if form == "gold" else entry.senses)]
+    _warn_of_doubts(whole)
+    if not entries:
+        raise LexiconError(
+            f"{path} has no such constructions to export. Accept some in the workbench or in a review sheet."
+        )
+    written = sum(len(entry.patterns) for entry in entries)
+    if form in DOCUMENTS:
+        target.write(DOCUMENTS[form](entries, history).encode())
+    elif form == "gold":
+        gold = gold_rows(entries)
+        written = len(gold)
+        write_table(gold, target)
     else:
-        writers: dict[str, Callable[[list[Item], list[Item]], str]] = {"json": _json, "dmlex": _dmlex, "tei": tei}
-        target.write(writers[form](_entries(items), builds).encode())
-    log.info("Wrote %s to %s", counted(len(items), "construction"), output)
+        write_table(pattern_rows(entries), target, for_excel=True)
+    log.info("Wrote %s to %s", counted(written, "construction"), output)
+    if accepted:
+        _tell_of_undecided(whole)
 
 
-def _printed(item: Item) -> Item:
-    """Give a construction its chosen examples, or if it has none the best that were not rejected."""
-    chosen, proposed = ([one for one in item["examples"] if one["decision"] == wanted] for wanted in ("accept", ""))
-    stale = {} if item["found"] else dict.fromkeys(("count", "share", "low", "high"))
-    return item | stale | {"examples": chosen or proposed[:PROPOSED_EXAMPLES]}
+def _format_of(output: Path, form: str | None) -> str:
+    ending = output.suffix.lower()
+    form = form or next((name for name in EXPORTS if ending in ENDINGS[name]), "")
+    if form not in EXPORTS:
+        raise OutputError(f"Give {setting('format')} as one of: {', '.join(EXPORTS)}.")
+    if ending not in ENDINGS[form]:
+        raise OutputError(f"For the format {form}, end the output's name with {' or '.join(ENDINGS[form])}.")
+    return form
 
 
-def _entries(items: list[Item]) -> list[Item]:
-    """Return an entry for each verb, and one for each named construction."""
-    entries = []
-    for key, group in groupby(items, lambda item: item["verb_id"] or f"{item['id']}-entry"):
-        own = list(group)
-        rest = [
-            {name: value for name, value in item.items() if name not in {"verb_id", "verb", "expression_of"}}
-            for item in own
-        ]
-        head = {
-            "id": key,
-            "headword": own[0]["verb"] or own[0]["construction"],
-            "kind": "verb" if own[0]["verb"] else "construction",
-        }
-        entries.append(head | {"expression_of": own[0]["expression_of"], "constructions": rest})
-    return entries
+def _warn_of_doubts(entries: list[Entry]) -> None:
+    doubtful = [one for entry in entries for one in entry.patterns if one.may_be and one.decision != REJECT]
+    if doubtful:
+        log.warning(
+            "Left out %s that may be an editor's pattern in another notation. Settle such doubts in the workbench.",
+            counted(len(doubtful), "proposal"),
+        )
 
 
-def _flat(items: list[Item]) -> pl.DataFrame:
-    texts = ("verb", "expression_of", "construction", "label", "definition", "query", "decision", "note")
-    schema = {
-        **dict.fromkeys(texts, pl.String),
-        "count": pl.Int64,
-        "share": pl.Float64,
-        **dict.fromkeys(("fillers", "examples", "sources", "id"), pl.String),
-    }
-    rows = [
-        item
-        | {
-            "fillers": "; ".join(
-                f"{slot['slot']}: {', '.join(one['lemma'] for one in slot['fillers'])}"
-                for slot in item["slots"]
-                if slot["fillers"]
-            ),
-            "examples": "\n".join(example["text"] for example in item["examples"]),
-            "sources": "\n".join(example["sent_id"] or "" for example in item["examples"]),
-        }
-        for item in items
-    ]
-    return pl.DataFrame({name: [row[name] for row in rows] for name in schema}, schema)
-
-
-def _dumped(content: dict[str, Any]) -> str:
-    return json.dumps(content, ensure_ascii=False, indent=1) + "\n"
-
-
-def _json(entries: list[Item], builds: list[Item]) -> str:
-    return _dumped({"format": "asc-lexicon", "version": VERSION, "builds": builds, "entries": entries})
-
-
-def _dmlex(entries: list[Item], builds: list[Item]) -> str:
-    """DMLex has no valency element, so a construction is a sense whose label is declared as one."""
-    tags: dict[str, str] = {}
-
-    def tag(text: str, kind: str) -> list[str]:
-        # A slot and a named construction could be spelt alike, and a tag has one type.
-        text = text if tags.setdefault(text, kind) == kind else f"{text} ({kind})"
-        tags[text] = kind
-        return [text]
-
-    def example(one: Item) -> Item:
-        markers = [(span["role"], {"startIndex": span["start"], "endIndex": span["end"]}) for span in one["spans"]]
-        return {
-            "text": one["text"],
-            **({"sourceIdentity": "corpus", "sourceElaboration": one["sent_id"]} if one["sent_id"] else {}),
-            "headwordMarkers": [marker for role, marker in markers if role == VERB],
-            "collocateMarkers": [marker | {"labels": tag(role, "slot")} for role, marker in markers if role != VERB],
-        }
-
-    def sense(item: Item) -> Item:
-        return {
-            "id": item["id"],
-            "indicator": item["label"],
-            "labels": tag(item["construction"], "construction"),
-            "definitions": [{"text": item["definition"]}] if item["definition"] else [],
-            "examples": [example(one) for one in item["examples"]],
-        }
-
-    listed = [
-        {
-            "id": entry["id"],
-            "headword": entry["headword"],
-            "partsOfSpeech": [entry["kind"]],
-            "senses": [sense(item) for item in entry["constructions"]],
-        }
-        for entry in entries
-    ]
-    return _dumped(
-        {
-            "title": "Constructions",
-            "langCode": builds[-1]["language"],
-            "entries": listed,
-            "partOfSpeechTags": [{"tag": "verb"}, {"tag": "construction"}],
-            "labelTypeTags": [
-                {
-                    "tag": "construction",
-                    "description": "A construction, by its slots in Universal Dependencies terms or by its name",
-                },
-                {"tag": "slot", "description": "The slot that a part of an example fills"},
-            ],
-            "labelTags": [{"tag": text, "typeTag": kind} for text, kind in sorted(tags.items())],
-            "sourceIdentityTags": [{"tag": "corpus", "description": ", ".join(builds[-1]["corpus"][:20])}],
-        }
-    )
+def _tell_of_undecided(entries: list[Entry]) -> None:
+    undecided = [one for entry in entries for one in entry.patterns if not one.decision and not one.may_be]
+    kept = sum(is_published(one, accepted=True) for one in undecided)
+    if kept < len(undecided):
+        log.info("Left out %s.", counted(len(undecided) - kept, "undecided pattern"))
+    if kept:
+        log.info("Kept %s that an editor has sorted into a sense.", counted(kept, "undecided pattern"))

@@ -1,75 +1,137 @@
-"""A lexicon as TEI Lex-0: an entry for each verb, and a sense for each of its constructions."""
+"""A lexicon as TEI Lex-0. A sense with one pattern is one `sense`, and one with several has a subsense for each.
 
-import re
-from xml.etree.ElementTree import Element, SubElement, indent, tostring
+The elements are written as text, which is several times as fast as building their tree. Every text and attribute goes
+through `_leaf` or `_start`, which escape it.
+"""
 
-from asc.constructions.notation import VERB
+from functools import lru_cache
+from html import escape
+
+from asc.constructions.notation import VERB, Construction
 from asc.corpus.running_text import cut_at
-from asc.lexicon.reading import Item
+from asc.lexicon.exports import phrases
+from asc.lexicon.exports.choosing import verb_ids
+from asc.lexicon.model import Entry, Example, Pattern, PatternSlot, Sense
+from asc.lexicon.notation import fixed_words, parsed
+from asc.lexicon.origin import Build
 
-# XML cannot hold these at all, and reads a carriage return as a line feed. One stands for one, so spans stay right.
-NOT_XML = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]")
-
-
-def _add(parent: Element, tag: str, text: str | None = None, **attributes: str) -> Element:
-    element = SubElement(parent, tag, {name.replace("_", ":"): value for name, value in attributes.items()})
-    element.text = text
-    return element
-
-
-def tei(entries: list[Item], builds: list[Item]) -> str:
-    root, language = Element("TEI", xmlns="http://www.tei-c.org/ns/1.0", type="lex-0"), builds[-1]["language"]
-    _header(_add(root, "teiHeader"), builds[-1])
-    body, quotes = _add(_add(root, "text"), "body"), []
-    for entry in entries:
-        element = _add(body, "entry", xml_id=entry["id"], xml_lang=language)
-        _add(_add(element, "form", type="lemma"), "orth", entry["headword"])
-        _add(_add(element, "gramGrp"), "gram", entry["kind"], type="pos")
-        for item in entry["constructions"]:
-            quotes += _sense(_add(element, "sense", xml_id=item["id"]), item)
-    indent(root)
-    # A quotation is filled in last, since indenting would put spaces into it.
-    for quote, example in quotes:
-        _fill(quote, example)
-    return NOT_XML.sub("\ufffd", f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, encoding="unicode")}\n')
+VALENCIES = ("intransitive", "transitive", "ditransitive")
+# With one of these and no object, grammars differ on whether a verb is transitive: "say that ...", "jdm helfen".
+LIKE_OBJECTS = {"iobj", "ccomp", "xcomp"}
 
 
-def _header(header: Element, build: Item) -> None:
-    description = _add(header, "fileDesc")
-    _add(_add(description, "titleStmt"), "title", "Constructions")
-    publication = _add(description, "publicationStmt")
-    _add(publication, "publisher", f"Exported by asc {build['asc_version']}")
-    _add(_add(publication, "availability", status="unknown"), "p", "The examples are under the terms of their corpus.")
-    _add(_add(_add(description, "sourceDesc"), "listBibl", type="corpora"), "bibl", ", ".join(build["corpus"][:20]))
-    _add(_add(_add(header, "profileDesc"), "langUsage"), "language", ident=build["language"], role="objectLanguage")
+def tei(entries: list[Entry], builds: list[Build]) -> str:
+    verbs = verb_ids(entries)
+    body = _group("body", [_entry(entry, builds[-1].language, verbs) for entry in entries])
+    parts = [_header(builds), _group("text", [body])]
+    root = _group("TEI", parts, xmlns="http://www.tei-c.org/ns/1.0", type="lex-0")
+    return phrases.without_controls(f'<?xml version="1.0" encoding="UTF-8"?>\n{root}\n')
 
 
-def _sense(sense: Element, item: Item) -> list[tuple[Element, Item]]:
-    if item["query"]:
-        _add(sense, "note", item["query"], type="query")
+def _header(builds: list[Build]) -> str:
+    terms = _leaf("p", "The examples are under the terms of their corpus.")
+    publisher = _leaf("publisher", f"Exported by asc {builds[-1].asc_version}")
+    corpora = _group("listBibl", [_leaf("bibl", phrases.corpus_names(builds))], type="corpora")
+    description = [
+        _group("titleStmt", [_leaf("title", phrases.TITLE)]),
+        _group("publicationStmt", [publisher, _group("availability", [terms], status="unknown")]),
+        _group("sourceDesc", [corpora]),
+    ]
+    language = _group("language", [], ident=builds[-1].language, role="objectLanguage")
+    profile = _group("profileDesc", [_group("langUsage", [language])])
+    return _group("teiHeader", [_group("fileDesc", description), profile])
+
+
+def _entry(entry: Entry, language: str, verbs: dict[str, str]) -> str:
+    parts = [
+        _group("form", [_leaf("orth", entry.headword)], type="lemma"),
+        _group("gramGrp", [_leaf("gram", entry.pos, type="pos")]),
+        _leaf("usg", phrases.entry_frequency(entry), type="frequency"),
+        _leaf("note", entry.note),
+    ]
+    if entry.expression_of:
+        target = f"#{verbs[entry.expression_of]}" if entry.expression_of in verbs else ""
+        verb = _leaf("ref", entry.expression_of, type="entry", target=target)
+        parts.append(_group("xr", [verb], type="related", subtype="expressionOf"))
+    return _group("entry", [*parts, *map(_sense, entry.senses)], xml_id=entry.id, xml_lang=language)
+
+
+def _sense(sense: Sense) -> str:
+    parts = [_leaf("def", sense.definition), _leaf("note", sense.note, type="sense")]
+    if len(sense.patterns) == 1:
+        parts += _pattern(sense.patterns[0])
     else:
-        grammar = _add(sense, "gramGrp")
-        _add(grammar, "gram", item["construction"], type="valency")
-        for slot in item["slots"]:
-            if slot["slot"] != "nsubj":
-                _add(grammar, "gram", slot["label"], type="government")
-    if item["definition"]:
-        _add(sense, "def", item["definition"])
-    if item["note"]:
-        _add(sense, "note", item["note"])
-    for slot in item["slots"]:
-        if slot["fillers"]:
-            _add(sense, "note", f"{slot['slot']}: {', '.join(one['lemma'] for one in slot['fillers'])}", type="fillers")
-    quotes = []
-    for example in item["examples"]:
-        citation = _add(sense, "cit", type="example", xml_id=example["id"])
-        quotes.append((_add(citation, "quote"), example))
-        if example["sent_id"]:
-            _add(citation, "bibl", example["sent_id"])
-    return quotes
+        parts += [_group("sense", _pattern(pattern), xml_id=pattern.id) for pattern in sense.patterns]
+    return _group("sense", parts, xml_id=sense.id, n=str(sense.number))
 
 
-def _fill(quote: Element, example: Item) -> None:
-    (quote.text, _), *rest = cut_at(example["text"], example["spans"])
-    for (text, role), (tail, _) in zip(rest[::2], rest[1::2], strict=True):
-        _add(quote, "seg", text, type="verb" if role == VERB else "slot", n=role).tail = tail
+def _pattern(pattern: Pattern) -> list[str]:
+    notation = "" if pattern.query else pattern.construction
+    grammar = [_leaf("gram", pattern.label, type="construction", norm=notation)]
+    # A fixed word may be the object, as in "take [care] of", and nothing says whether it is.
+    if notation and not pattern.fixed:
+        grammar += [_leaf("gram", valency, type="valency") for valency in valencies(parsed(notation))]
+    grammar += [_leaf("gram", str(word).strip("[]"), type="collocate") for word in fixed_words(pattern.fixed)]
+    for slot in pattern.slots:
+        grammar += _slot(slot, is_node=bool(pattern.query))
+    filled = [slot for slot in pattern.slots if slot.fillers]
+    return [
+        _group("gramGrp", grammar),
+        _leaf("usg", phrases.frequency(pattern), type="frequency", subtype=pattern.tier or ""),
+        _leaf("note", pattern.query or "", type="query"),
+        _leaf("note", pattern.note),
+        *(_leaf("note", f"{slot.slot}: {phrases.counted_fillers(slot)}", type="fillers") for slot in filled),
+        *map(_example, pattern.examples),
+    ]
+
+
+@lru_cache(maxsize=20_000)
+def valencies(construction: Construction) -> list[str]:
+    """Return "transitive" and "ditransitive" for "give (sb) sth", and "intransitive" for "depend on sth"."""
+    numbers = set()
+    for variant in construction.variants():
+        relations = [slot.relation for slot in variant.slots]
+        if "obj" in relations:
+            numbers.add(relations.count("obj") + relations.count("iobj"))
+        elif LIKE_OBJECTS.isdisjoint(relations):
+            numbers.add(0)
+    return [name for objects, name in enumerate(VALENCIES) if objects in numbers]
+
+
+def _slot(slot: PatternSlot, is_node: bool) -> list[str]:
+    """A verb governs the form of each slot but that of an ordinary subject. A query's node can be any word."""
+    kind = "subject" if slot.slot == "nsubj" else "government"
+    name = slot.slot
+    return [
+        _leaf(
+            "gram", slot.label, type="node" if is_node else kind, subtype="optional" if slot.optional else "", n=name
+        ),
+        _leaf("gram", slot.type, type="semanticType", n=name),
+        _leaf("gram", slot.role, type="semanticRole", subtype="proposed" if slot.role_is_proposed else "", n=name),
+        _leaf("gram", slot.variants, type="variants", n=name),
+    ]
+
+
+def _example(example: Example) -> str:
+    pieces = [
+        _leaf("seg", text, type="verb" if role == VERB else "slot", n=role) if role else escape(text, quote=False)
+        for text, role in cut_at(example.text, example.spans)
+    ]
+    parts = [f"<quote>{''.join(pieces)}</quote>", _leaf("bibl", example.source), _leaf("note", example.note)]
+    return _group("cit", parts, type="example", xml_id=example.id)
+
+
+def _leaf(tag: str, text: str, **attributes: str) -> str:
+    """Return an element with a text, or nothing if there is none."""
+    return f"{_start(tag, **attributes)}{escape(text, quote=False)}</{tag}>" if text else ""
+
+
+def _group(tag: str, children: list[str], **attributes: str) -> str:
+    return "\n".join([_start(tag, **attributes), *filter(None, children), f"</{tag}>"])
+
+
+@lru_cache(maxsize=1000)
+def _start(tag: str, **attributes: str) -> str:
+    """Return a start tag without its empty attributes. `xml_id` stands for `xml:id`."""
+    written = [f' {name.replace("_", ":")}="{escape(value)}"' for name, value in attributes.items() if value]
+    return f"<{tag}{''.join(written)}>"
