@@ -139,7 +139,7 @@ class Editor:
     ) -> Example:
         """Pick one of the `lines`, or any sentence of the corpus by its `sent_id`, or add a text of your own."""
         if sent_id:
-            example = Line(find_trees(self._any_counter().corpus, sent_id)[0].text, [], sent_id)
+            example = Line(find_trees(self.any_counter().corpus, sent_id)[0].text, [], sent_id)
         with self._changing(f"Added an example to {pattern}", pattern) as change:
             if isinstance(example, Line):
                 added = examples.pick_line(change, pattern.id, example)
@@ -266,9 +266,10 @@ class Editor:
             if patterns.is_notation(text):
                 return patterns.in_notation(database, text)
             entry = reading.entry_of(database, place.id)
-        return in_labels(self._any_counter().table, entry, text)
+        return in_labels(self.any_counter().table, entry, text)
 
-    def _any_counter(self) -> Counter:
+    def any_counter(self) -> Counter:
+        """Return the corpus that was given, or else that of the last build, whether or not the figures are its."""
         if self._counter is None:
             with lexicon(self.path) as database:
                 corpus = remembered_corpus(database)
@@ -280,7 +281,7 @@ class Editor:
         return self._counter
 
     def _fitting_counter(self) -> Counter:
-        counter = self._any_counter()
+        counter = self.any_counter()
         counter.signature  # noqa: B018  The analysis must not hold up other editors.
         with lexicon(self.path) as database:
             if not counter.fits(database):

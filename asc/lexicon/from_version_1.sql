@@ -45,6 +45,15 @@ FROM old_examples e;
 
 INSERT INTO offers SELECT construction_id, id, rank, score FROM old_examples WHERE rank IS NOT NULL;
 
+INSERT INTO version_1_rows
+SELECT id, construction, coalesce(nullif(definition, ''), label), NULL, iif(found, count, NULL), iif(found, share, NULL),
+    iif(found, NULL, 'not found in the corpus'),
+    query IS NULL AND (build_id IS NULL OR found AND build_id = (SELECT min(id) FROM old_builds))
+FROM old_constructions
+UNION ALL SELECT e.id, construction, NULL, text, NULL, NULL, sent_id,
+    coalesce(max(c.build_id, e.build_id) <= (SELECT min(id) FROM old_builds), 1)
+FROM old_examples e JOIN old_constructions c ON c.id = construction_id;
+
 INSERT INTO marks
 SELECT stable_id('h', search, sent_id, words, sentence), search, sent_id, words, sentence, label
 FROM old_marks ORDER BY rowid;

@@ -89,7 +89,10 @@ CREATE TABLE changes (
     made TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP,
     description TEXT NOT NULL,
     kind TEXT NOT NULL DEFAULT 'edit' CHECK (kind IN ('edit', 'undo', 'redo')),
-    reverses INTEGER UNIQUE REFERENCES changes
+    reverses INTEGER UNIQUE REFERENCES changes,
+    -- The file name of the review sheet that it came from, and the revision at which that sheet was written.
+    sheet TEXT,
+    sheet_revision INTEGER
 );
 CREATE INDEX changes_by_editor ON changes (editor, id);
 
@@ -183,6 +186,18 @@ CREATE TABLE doubts (
 CREATE TABLE uncounted (
     entry TEXT PRIMARY KEY REFERENCES entries
 );
+
+-- What a review sheet of version 1 showed of an item. That `is_certain` unless version 1 had built the item again.
+CREATE TABLE version_1_rows (
+    item TEXT PRIMARY KEY,
+    construction TEXT NOT NULL,
+    label TEXT,
+    example TEXT,
+    count INTEGER,
+    share REAL,
+    source TEXT,
+    is_certain INTEGER NOT NULL
+) WITHOUT ROWID;
 
 -- BOTH TOGETHER. Here a pattern is `own`, and an entry `is_edited`, if any of its parts is own.
 
