@@ -6,7 +6,7 @@ A workbook has a grid for each sheet. A text has one for each separator that it 
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
@@ -46,6 +46,7 @@ class Row(NamedTuple):
 
 
 Grid = list[Row]
+Tidy = Callable[[str], str]
 
 
 def table_name(source: TableSource) -> str:
@@ -64,28 +65,28 @@ def is_text(source: TableSource) -> bool:
     return isinstance(source, str | PathLike) and Path(source).suffix.lower() not in TYPED
 
 
-def grids(source: TableSource) -> Iterator[Grid]:
-    """Yield each way to see the source as rows of trimmed cells."""
+def grids(source: TableSource, tidy: Tidy = clean) -> Iterator[Grid]:
+    """Yield each way to see the source as rows of cells, which `tidy` trims."""
     if isinstance(source, pl.DataFrame):
-        yield _grid(enumerate([source.columns, *source.rows()], 1))
+        yield _grid(enumerate([source.columns, *source.rows()], 1), tidy)
     elif not isinstance(source, str | PathLike):
         rows = source.astype(object).where(source.notna(), None).itertuples(index=False)
-        yield _grid(enumerate([list(source.columns), *rows], 1))
+        yield _grid(enumerate([list(source.columns), *rows], 1), tidy)
     elif is_text(source):
         text = read_text(Path(source), TableError)
         for separator in SEPARATORS:
-            yield _text_grid(text, separator, str(source))
+            yield _text_grid(text, separator, str(source), tidy)
     else:
-        yield from _typed_grids(Path(source))
+        yield from _typed_grids(Path(source), tidy)
 
 
-def as_cell(value: object) -> str:
+def as_cell(value: object, tidy: Tidy = clean) -> str:
     """Return a cell's trimmed text. A spreadsheet's 3.0 is 3, and NaN is empty."""
     if value is None or value != value:
         return ""
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
-    return clean(str(value))
+    return tidy(str(value))
 
 
 def unescaped(cell: str) -> str:
@@ -93,12 +94,12 @@ def unescaped(cell: str) -> str:
     return ESCAPED.sub("", cell) if cell.startswith("'") else cell
 
 
-def _grid(rows: Iterable[tuple[int, Iterable[object]]]) -> Grid:
-    every = (Row(number, [as_cell(value) for value in values]) for number, values in rows)
+def _grid(rows: Iterable[tuple[int, Iterable[object]]], tidy: Tidy) -> Grid:
+    every = (Row(number, [as_cell(value, tidy) for value in values]) for number, values in rows)
     return [row for row in every if any(row.cells)]
 
 
-def _text_grid(text: str, separator: str, name: str) -> Grid:
+def _text_grid(text: str, separator: str, name: str, tidy: Tidy) -> Grid:
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
     try:
         records = list(reader)
@@ -106,7 +107,7 @@ def _text_grid(text: str, separator: str, name: str) -> Grid:
         raise TableError(f"{name}, line {reader.line_num}: a cell is too long. Is a quote left open?") from None
     grid = []
     for number, record in enumerate(records, 1):
-        cells = [as_cell(unescaped(cell)) for cell in record]
+        cells = [as_cell(unescaped(cell), tidy) for cell in record]
         if any(cells):
             grid.append(Row(number, cells, _has_swallowed(record, separator, is_last=number == len(records))))
     return grid
@@ -124,7 +125,7 @@ def _has_swallowed(record: list[str], separator: str, is_last: bool) -> bool:
     return False
 
 
-def _typed_grids(path: Path) -> Iterator[Grid]:
+def _typed_grids(path: Path, tidy: Tidy) -> Iterator[Grid]:
     try:
         data = path.read_bytes()
     except OSError as cause:
@@ -134,10 +135,10 @@ def _typed_grids(path: Path) -> Iterator[Grid]:
         from asc.tables.workbooks import worksheets  # Its libraries are slow to import.
 
         for sheet in worksheets(data, path):
-            yield _grid((number, cells) for number, *cells in sheet.iter_rows())
+            yield _grid(((number, cells) for number, *cells in sheet.iter_rows()), tidy)
         return
     try:
         table = pl.read_parquet(data) if ending == ".parquet" else pl.read_json(data, infer_schema_length=None)
     except pl.exceptions.PolarsError as cause:
         raise unreadable(path, cause) from None
-    yield from grids(table)
+    yield from grids(table, tidy)

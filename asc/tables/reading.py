@@ -5,13 +5,15 @@ and any letter case in the header.
 """
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import polars as pl
 import polars.selectors as cs
 
 from asc.errors import TableError
+from asc.files import clean
 from asc.progress import first_few, log
-from asc.tables.grids import Grid, Row, TableSource, grids, is_text, table_name
+from asc.tables.grids import Grid, Row, TableSource, Tidy, grids, is_text, table_name
 from asc.tables.naming import column_letters
 
 YES = ("yes", "y", "true", "t", "1", "+")
@@ -25,6 +27,16 @@ class NoHeader(TableError):
     """No row of a table has the names that are needed."""
 
 
+class Found(NamedTuple):
+    """A `table` as `read_table` returns it, and the rows `above` its header. It is in `worksheets[worksheet]`."""
+
+    table: pl.DataFrame
+    header: list[str]
+    above: Grid
+    worksheet: int
+    worksheets: list[Grid]
+
+
 def read_table(
     source: TableSource, required: Sequence[str], sparse: Sequence[str | tuple[str, ...]] = ()
 ) -> pl.DataFrame:
@@ -35,34 +47,45 @@ def read_table(
     called `column C` after its place.
     """
     name = table_name(source)
-    spellings = [(one,) if isinstance(one, str) else one for one in (*required, *sparse)]
+    found = find_table(source, [*required, *sparse])
+    _name_rows_above(found.above, found.header, name)
+    _name_cells_without_header(found.table, name)
+    for column in required:
+        if len(gaps := found.table.filter(pl.col(column) == "")):
+            raise TableError(f"{name}, row {gaps['row'][0]}: the '{column}' cell is empty.")
+    return found.table
+
+
+def find_table(source: TableSource, columns: Sequence[str | tuple[str, ...]], tidy: Tidy = clean) -> Found:
+    """Return the table that has these columns, with all that stands around it."""
+    name = table_name(source)
+    spellings = [(one,) if isinstance(one, str) else one for one in columns]
     needed = [first for first, *_ in spellings]
     synonyms = SENT_ID | {other: first for first, *others in spellings for other in others}
     tables = []
+    worksheets: list[Grid] = []
     seen: list[list[str]] = [[]]
-    for grid in grids(source):
+    for grid in grids(source, tidy):
+        if is_text(source):  # Its other grids are other readings of the same text.
+            worksheets.clear()
+        worksheets.append(grid)
         headers = [_as_header(row, synonyms) for row in grid[:HEADER_WITHIN]]
         seen += [list(filter(None, header)) for header in headers]
         at = next((at for at, header in enumerate(headers) if set(needed) <= set(header)), None)
         if at is not None:
-            tables.append(_body(grid[at + 1 :], headers[at], needed, name))
-            _name_rows_above(grid[:at], headers[at], name)
-            if is_text(source):  # Its other grids are other readings of the same text.
+            table = _body(grid[at + 1 :], headers[at], needed, name)
+            tables.append(Found(table, headers[at], grid[:at], len(worksheets) - 1, worksheets))
+            if is_text(source):
                 break
     if not tables:
         raise _no_header(name, spellings, max(seen, key=len))
-    filled = [table for table in tables if len(table)]
+    filled = [found for found in tables if len(found.table)]
     if len(filled) > 1:
         raise TableError(
             f"{name} has {len(filled)} worksheets with the columns {', '.join(needed)}. "
             "Put all the rows in one, or save the one that you mean by itself."
         )
-    table = (filled or tables)[0]
-    _name_cells_without_header(table, name)
-    for column in required:
-        if len(gaps := table.filter(pl.col(column) == "")):
-            raise TableError(f"{name}, row {gaps['row'][0]}: the '{column}' cell is empty.")
-    return table
+    return (filled or tables)[0]
 
 
 def read_only_column(source: TableSource, name: str, fault: NoHeader) -> pl.DataFrame:

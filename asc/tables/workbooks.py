@@ -29,7 +29,6 @@ BLOCK = 1 << 24
 # The start of an xlsx cell that has content, with its column and row. An empty one ends in />.
 FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\s[^>]*?\br=["']([A-Z]{1,3})(\d{1,9})["'][^>]*(?<!/)>(?!</)""")
 ODS_TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
-MARKUP = re.compile(rb'patternType="solid"|<strike')
 
 
 class Extent(NamedTuple):
@@ -48,19 +47,10 @@ def worksheets(data: bytes, path: Path) -> Iterator[pl.DataFrame]:
             sheet = book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string").to_polars()
             if sheet.width:
                 filled = sheet.select(pl.any_horizontal(pl.all().is_not_null())).to_series()
-                yield sheet.with_row_index("number", 1).filter(filled)
+                sheet = sheet.with_row_index("number", 1).filter(filled)
+            yield sheet
     except (fastexcel.FastExcelError, zipfile.BadZipFile, zlib.error, SyntaxError, ValueError, RuntimeError) as cause:
         raise unreadable(path, cause) from None
-
-
-def has_markup(path: Path) -> bool:
-    """Return whether someone may have commented on an xlsx file's cells, coloured them or struck them out."""
-    if not zipfile.is_zipfile(path):
-        return True  # It is in an older format, of which this cannot be told.
-    with zipfile.ZipFile(path) as archive:
-        names = archive.namelist()
-        has_comments = any("comment" in name.lower() for name in names)
-        return has_comments or any(MARKUP.search(archive.read(name)) for name in names if name.endswith("styles.xml"))
 
 
 def _check_size(archive: zipfile.ZipFile, size: int, path: Path) -> None:

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from datetime import datetime
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import polars as pl
 import polars.selectors as cs
@@ -84,7 +85,7 @@ def _write_xlsx(table: pl.DataFrame, path: Path) -> None:
         book.set_properties({"created": datetime(2000, 1, 1)})  # A fixed date makes every run's file the same.
         sheet = book.add_worksheet()
         # XlsxWriter would otherwise guess formulas and links from the text.
-        sheet.add_write_handler(str, lambda sheet, *cell: sheet.write_string(*cell))
+        sheet.add_write_handler(str, partial(_write_text, book.add_format({"text_wrap": True})))
         sheet.write_row(0, 0, table.columns, book.add_format({"bold": True}))
         for number, row in enumerate(table.iter_rows(), 1):
             sheet.write_row(number, 0, row)
@@ -96,3 +97,8 @@ def _write_xlsx(table: pl.DataFrame, path: Path) -> None:
         sheet.autofilter(0, 0, len(table), table.width - 1)
         sheet.autofit(500)
     path.write_bytes(buffer.getvalue())
+
+
+def _write_text(wrapped: object, sheet: Any, row: int, column: int, text: str, style: object = None) -> int:
+    """A spreadsheet shows a cell's line breaks only if it is `wrapped`."""
+    return sheet.write_string(row, column, text, wrapped if "\n" in text else style)
