@@ -17,7 +17,8 @@ from asc.lexicon.evidence.counting import Counter
 from asc.lexicon.evidence.named import Search
 from asc.lexicon.exports.exporting import export_lexicon
 from asc.lexicon.origin import as_remembered
-from asc.lexicon.sheets.review import apply_review, write_review
+from asc.lexicon.sheets.applying import apply_sheet
+from asc.lexicon.sheets.review import write_review
 from asc.lexicon.storage import lexicon
 from asc.search.queries import lists_for
 from asc.tables import TableSource
@@ -80,8 +81,12 @@ class Lexicon(Editor):
         write_review(self.path, Path(sheet), listed(verbs), force)
 
     def apply(self, sheet: TableSource, *, conflicts: str = "stop") -> int:
-        """Take in a sheet's decisions, and return the number of changes."""
-        return apply_review(self.path, sheet, conflicts)
+        """Take in a sheet's edits as one change, and return the number of patterns, examples and senses changed.
+
+        What cannot be applied is logged as a warning. On a clash, `conflicts` says whether to "stop", to "keep" what
+        the lexicon has, or to "overwrite" it.
+        """
+        return apply_sheet(self, sheet, conflicts).changes
 
     def export(
         self, output: StrPath, *, format: str | None = None, accepted: bool = False, force: bool = False

@@ -170,13 +170,23 @@ def apply(
     lexicon: Lexicon,
     sheet: Annotated[Path, typer.Argument(metavar="SHEET", help="A sheet from `asc lexicon review`, filled in.")],
     conflicts: Annotated[
-        str, typer.Option(metavar="stop|keep|overwrite", help="What to do about newer decisions.")
+        str, typer.Option(metavar="stop|keep|overwrite", help="What to do about cells that clash.")
     ] = "stop",
+    editor: EditorName = None,
+    sources: Annotated[
+        list[str] | None,
+        typer.Option("--corpus", metavar="CORPUS", help="Where to count new patterns, if it has moved. Repeatable."),
+    ] = None,
 ) -> None:
-    """Take the decisions of a review sheet into the lexicon."""
-    from asc.lexicon.sheets.review import apply_review
+    """Take the edits of a review sheet into the lexicon."""
+    from asc.corpus.corpus import Corpus
+    from asc.lexicon.editor import Editor
+    from asc.lexicon.evidence.counting import Counter
+    from asc.lexicon.origin import as_remembered
+    from asc.lexicon.sheets.applying import apply_sheet
 
-    apply_review(lexicon, sheet, conflicts)
+    counter = Counter(as_remembered(Corpus(sources), lexicon)) if sources else None
+    apply_sheet(Editor(lexicon, editor, counter), sheet, conflicts)
 
 
 @_subcommand

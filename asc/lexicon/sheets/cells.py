@@ -1,0 +1,124 @@
+"""A sheet's columns, and telling an editor's change to a cell from what a spreadsheet does to it by itself."""
+
+import calendar
+import re
+from contextlib import suppress
+
+from asc.files import clean
+from asc.lexicon.editing.fields import WITH_LINES
+
+COLUMNS = (
+    "verb",
+    "construction",
+    "label",
+    "example",
+    "decision",
+    "note",
+    "sense",
+    "definition",
+    "count",
+    "share",
+    "source",
+    "id",
+    "stamp",
+)
+FIGURES = ("count", "share")
+TEXTS = tuple(column for column in COLUMNS if column not in (*FIGURES, "id", "stamp"))
+
+NOT_FOUND = "not found in the corpus"
+
+Cells = dict[str, str]
+
+TYPOGRAPHY = str.maketrans(dict.fromkeys("“”„«»", '"') | dict.fromkeys("‘’‚", "'") | {"…": "..."})
+CONTROL = re.compile(r"_x00[01][0-9A-Fa-f]_|[\x00-\x08\x0e-\x1b]")
+# An apostrophe keeps a text from being run, and "-ing form" is run as "=-ing form".
+BEFORE_TEXT = re.compile(r"^'+|^=(?=[-+@])")
+FORMULA_STARTS = ("=", "+", "-", "@")
+# Spreadsheets spell their errors in the user's language: #NAME?, #NIMI?, #¿NOMBRE?
+ERROR = re.compile(r"#[^\sa-z]{3,12}[?!]|#N/A|Err:\d{3}")
+NUMBER = re.compile(r"[-+]?\d*\.?\d+(e[-+]?\d+)?%?")
+MONTHS = {name.lower(): number for number, name in enumerate(calendar.month_abbr) if name}
+DATE_PART = rf"(?:\d+|(?:{'|'.join(MONTHS)})[a-z]*)"
+DATE = re.compile(rf"{DATE_PART}(?:[-/.:, ]+{DATE_PART})+\.?(?: [ap]m)?")
+# A spreadsheet keeps 15 digits of a number, and writes a long one to a CSV file with as few as three.
+SCIENTIFIC_ERROR = 0.005
+
+
+def with_lines(text: str) -> str:
+    """Return a cell's text trimmed line by line."""
+    return "\n".join(map(clean, text.replace("_x000D_", "").splitlines())).strip()
+
+
+def plain(column: str, text: str) -> str:
+    """Return a text without what spreadsheets change: spaces, control characters and the shape of quotes."""
+    text = CONTROL.sub("", text).translate(TYPOGRAPHY)
+    text = with_lines(text) if column in WITH_LINES else clean(text)
+    return BEFORE_TEXT.sub("", text.lower() if column == "verb" else text)
+
+
+def is_error(text: str) -> bool:
+    return bool(ERROR.fullmatch(text))
+
+
+def is_mangled(typed: str, written: str) -> bool:
+    """Return whether a spreadsheet may have made `typed` of `written` with no help from the editor.
+
+    >>> [is_mangled(*pair) for pair in [("12", "0012"), ("02-Jan", "1-2"), ("#NAME?", "-ing form"), ("13", "12")]]
+    [True, True, True, False]
+    """
+    if is_error(typed):
+        return written.startswith(FORMULA_STARTS)
+    if written.lower() in ("true", "false"):
+        return typed.lower() == written.lower()
+    return _is_miscoded(typed, written) or _is_same_number(typed, written) or _is_same_date(typed, written)
+
+
+def is_same_figure(typed: str, written: str) -> bool:
+    """Return whether a count or a share is only shown otherwise: 0.5357 as 54%, as 0,54, or as 5357."""
+    shown = _number(typed.replace(" ", ""))
+    if not typed or not written:
+        return typed == written
+    if re.sub(r"\D", "", typed).strip("0") == re.sub(r"\D", "", written).strip("0") and shown is None:
+        return True
+    if shown is None:
+        return bool(DATE.fullmatch(typed.lower()))
+    decimals = len(re.split("[.,]", typed.rstrip("% ") + ".")[1]) + (2 if typed.endswith("%") else 0)
+    has_lost_its_point = re.sub(r"\D", "", typed).lstrip("0") == written.replace(".", "").lstrip("0")
+    return has_lost_its_point or abs(shown - float(written)) <= 0.51 * 10**-decimals
+
+
+def _is_miscoded(typed: str, written: str) -> bool:
+    """Excel reads the "é" of a CSV file as "Ã©", and saves a letter that its code page lacks as "?"."""
+    with suppress(UnicodeError):
+        if clean(written.encode().decode("cp1252")) == typed:
+            return True
+    return written.encode("ascii", "replace").decode() == typed
+
+
+def _number(text: str) -> float | None:
+    text = text.lower().replace(",", ".")
+    if not NUMBER.fullmatch(text):
+        return None
+    return float(text.rstrip("%")) / (100 if text.endswith("%") else 1)
+
+
+def _is_same_number(typed: str, written: str) -> bool:
+    shown = _number(typed)
+    meant = _number(written)
+    if shown is None or meant is None:
+        return False
+    return abs(shown - meant) <= abs(meant) * (SCIENTIFIC_ERROR if "e" in typed.lower() else 1e-14)
+
+
+def _is_same_date(typed: str, written: str) -> bool:
+    """The date is laid out in another way, and has all the numbers that were written."""
+    texts = (typed.lower(), written.lower())
+    if not all(map(DATE.fullmatch, texts)) or _number(typed) is not None:
+        return False
+    shown_layout, written_layout = (re.sub(r"\d+", "0", text) for text in texts)
+    shown, meant = ({_date_part(part) for part in re.findall(DATE_PART, text)} for text in texts)
+    return (shown_layout != written_layout and meant <= shown) or meant == shown
+
+
+def _date_part(part: str) -> int:
+    return int(part[-2:]) if part.isdigit() else MONTHS[part[:3]]
