@@ -39,7 +39,9 @@ def write_review(path: Path, sheet: Path, verbs: Iterable[str] = (), force: bool
         rows = [row for entry in entries for row in _rows(database, entry)]
     table = pl.DataFrame(rows, dict.fromkeys(COLUMNS, pl.String))
     table = table.with_columns(pl.all().replace("", None))
-    write_table(table.with_columns(pl.col(column).cast(dtype) for column, dtype in TYPES.items()), output)
+    write_table(
+        table.with_columns(pl.col(column).cast(dtype) for column, dtype in TYPES.items()), output, for_excel=True
+    )
     log.info(
         "Wrote %s to %s. Fill in decision and note, and then run `asc lexicon apply`.",
         counted(sum(len(entry.patterns) for entry in entries), "construction"),
