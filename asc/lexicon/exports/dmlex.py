@@ -106,8 +106,7 @@ class _Writer:
         ]
         for slot in pattern.slots:
             definitions += _definitions(phrases.described(slot), "slot")
-            if slot.fillers:
-                definitions += _definitions(f"{slot.slot}: {phrases.counted_fillers(slot)}", "fillers")
+            definitions += _definitions(phrases.counted_fillers(slot), "fillers")
         return {
             "id": key,
             "indicator": pattern.label,

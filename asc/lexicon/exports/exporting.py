@@ -1,5 +1,8 @@
 """Exporting a lexicon: finding the format, reading what is published, and saying what was left out."""
 
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from asc.defaults import EXPORTS
@@ -30,6 +33,19 @@ ENDINGS = {
 DOCUMENTS = {"json": nested, "dmlex": dmlex, "tei": tei, "html": dictionary}
 
 
+@contextmanager
+def _without_cycle_collection() -> Iterator[None]:
+    """A lexicon is a million small objects with no cycle among them. Looking for one would take a third of the time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_without_cycle_collection()
 def export_lexicon(
     path: Path, output: Path, form: str | None = None, accepted: bool = False, force: bool = False
 ) -> None:

@@ -45,8 +45,9 @@ def _percent(share: float) -> str:
 
 
 def counted_fillers(slot: PatternSlot) -> str:
-    """Return "book (3), letter (2)"."""
-    return ", ".join([f"{filler.lemma} ({filler.count})" for filler in slot.fillers])
+    """Return "obj: book (3), letter (2)", or nothing for a slot that has no fillers."""
+    fillers = [f"{filler.lemma} ({filler.count})" for filler in slot.fillers]
+    return f"{slot.slot}: {', '.join(fillers)}" if fillers else ""
 
 
 def described(slot: PatternSlot) -> str:

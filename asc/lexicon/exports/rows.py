@@ -33,7 +33,9 @@ def gold_rows(entries: list[Entry]) -> pl.DataFrame:
     rows: dict[object, tuple[str, str]] = {}
     for entry in entries:
         for pattern in entry.patterns:
-            rows.setdefault((entry.verb, parsed(pattern.construction)), (entry.verb, pattern.construction))
+            # Two constructions are equal whatever their brackets, but what they expand to is not.
+            forms = frozenset(parsed(pattern.construction).expansions())
+            rows.setdefault((entry.verb, forms), (entry.verb, pattern.construction))
     return pl.DataFrame(list(rows.values()), ["verb", "construction"], orient="row")
 
 
@@ -71,7 +73,7 @@ def _cells(pattern: Pattern) -> dict[str, Any]:
         "frequency": phrases.frequency(pattern),
         "slots": _lines(map(phrases.described, pattern.slots)),
         "fillers": "; ".join(f"{slot.slot}: {', '.join([one.lemma for one in slot.fillers])}" for slot in filled),
-        "filler_counts": _lines(f"{slot.slot}: {phrases.counted_fillers(slot)}" for slot in filled),
+        "filler_counts": _lines(map(phrases.counted_fillers, filled)),
         "examples": _lines(example.text for example in examples),
         "marked_examples": _lines(map(_marked, examples)),
         "sources": _lines(example.sent_id or "" for example in examples),

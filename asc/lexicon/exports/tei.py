@@ -4,10 +4,11 @@ The elements are written as text, which is several times as fast as building the
 through `_leaf` or `_start`, which escape it.
 """
 
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from html import escape
 
-from asc.constructions.notation import VERB, Construction
+from asc.constructions.notation import VERB
 from asc.corpus.running_text import cut_at
 from asc.lexicon.exports import phrases
 from asc.lexicon.exports.choosing import verb_ids
@@ -65,31 +66,34 @@ def _sense(sense: Sense) -> str:
     return _group("sense", parts, xml_id=sense.id, n=str(sense.number))
 
 
-def _pattern(pattern: Pattern) -> list[str]:
+def _pattern(pattern: Pattern) -> Iterator[str]:
+    yield _group("gramGrp", _grammar(pattern))
+    yield _leaf("usg", phrases.frequency(pattern), type="frequency", subtype=pattern.tier)
+    yield _leaf("note", pattern.query, type="query")
+    yield _leaf("note", pattern.note)
+    for slot in pattern.slots:
+        yield _leaf("note", phrases.counted_fillers(slot), type="fillers")
+    yield from map(_example, pattern.examples)
+
+
+def _grammar(pattern: Pattern) -> Iterator[str]:
     notation = "" if pattern.query else pattern.construction
-    grammar = [_leaf("gram", pattern.label, type="construction", norm=notation)]
+    yield _leaf("gram", pattern.label, type="construction", norm=notation)
     # A fixed word may be the object, as in "take [care] of", and nothing says whether it is.
     if notation and not pattern.fixed:
-        grammar += [_leaf("gram", valency, type="valency") for valency in valencies(parsed(notation))]
-    grammar += [_leaf("gram", str(word).strip("[]"), type="collocate") for word in fixed_words(pattern.fixed)]
+        for valency in valencies(notation):
+            yield _leaf("gram", valency, type="valency")
+    for word in fixed_words(pattern.fixed):
+        yield _leaf("gram", str(word).strip("[]"), type="collocate")
     for slot in pattern.slots:
-        grammar += _slot(slot, is_node=bool(pattern.query))
-    filled = [slot for slot in pattern.slots if slot.fillers]
-    return [
-        _group("gramGrp", grammar),
-        _leaf("usg", phrases.frequency(pattern), type="frequency", subtype=pattern.tier or ""),
-        _leaf("note", pattern.query or "", type="query"),
-        _leaf("note", pattern.note),
-        *(_leaf("note", f"{slot.slot}: {phrases.counted_fillers(slot)}", type="fillers") for slot in filled),
-        *map(_example, pattern.examples),
-    ]
+        yield from _slot(slot, is_node=not notation)
 
 
 @lru_cache(maxsize=20_000)
-def valencies(construction: Construction) -> list[str]:
+def valencies(construction: str) -> list[str]:
     """Return "transitive" and "ditransitive" for "give (sb) sth", and "intransitive" for "depend on sth"."""
     numbers = set()
-    for variant in construction.variants():
+    for variant in parsed(construction).variants():
         relations = [slot.relation for slot in variant.slots]
         if "obj" in relations:
             numbers.add(relations.count("obj") + relations.count("iobj"))
@@ -98,40 +102,47 @@ def valencies(construction: Construction) -> list[str]:
     return [name for objects, name in enumerate(VALENCIES) if objects in numbers]
 
 
-def _slot(slot: PatternSlot, is_node: bool) -> list[str]:
+def _slot(slot: PatternSlot, is_node: bool) -> Iterator[str]:
     """A verb governs the form of each slot but that of an ordinary subject. A query's node can be any word."""
-    kind = "subject" if slot.slot == "nsubj" else "government"
     name = slot.slot
-    return [
-        _leaf(
-            "gram", slot.label, type="node" if is_node else kind, subtype="optional" if slot.optional else "", n=name
-        ),
-        _leaf("gram", slot.type, type="semanticType", n=name),
-        _leaf("gram", slot.role, type="semanticRole", subtype="proposed" if slot.role_is_proposed else "", n=name),
-        _leaf("gram", slot.variants, type="variants", n=name),
-    ]
+    if is_node:
+        kind = "node"
+    elif name == "nsubj":
+        kind = "subject"
+    else:
+        kind = "government"
+    optional = "optional" if slot.optional else None
+    proposed = "proposed" if slot.role_is_proposed else None
+    yield _leaf("gram", slot.label, type=kind, subtype=optional, n=name)
+    yield _leaf("gram", slot.type, type="semanticType", n=name)
+    yield _leaf("gram", slot.role, type="semanticRole", subtype=proposed, n=name)
+    yield _leaf("gram", slot.variants, type="variants", n=name)
 
 
 def _example(example: Example) -> str:
-    pieces = [
-        _leaf("seg", text, type="verb" if role == VERB else "slot", n=role) if role else escape(text, quote=False)
-        for text, role in cut_at(example.text, example.spans)
-    ]
-    parts = [f"<quote>{''.join(pieces)}</quote>", _leaf("bibl", example.source), _leaf("note", example.note)]
-    return _group("cit", parts, type="example", xml_id=example.id)
+    quotation = ""
+    for text, role in cut_at(example.text, example.spans):
+        if role:
+            kind = "verb" if role == VERB else "slot"
+            quotation += _leaf("seg", text, type=kind, n=role)
+        else:
+            quotation += escape(text, quote=False)
+    source = _leaf("bibl", example.source)
+    note = _leaf("note", example.note)
+    return _group("cit", [f"<quote>{quotation}</quote>", source, note], type="example", xml_id=example.id)
 
 
-def _leaf(tag: str, text: str, **attributes: str) -> str:
+def _leaf(tag: str, text: str | None, **attributes: str | None) -> str:
     """Return an element with a text, or nothing if there is none."""
     return f"{_start(tag, **attributes)}{escape(text, quote=False)}</{tag}>" if text else ""
 
 
-def _group(tag: str, children: list[str], **attributes: str) -> str:
+def _group(tag: str, children: Iterable[str], **attributes: str) -> str:
     return "\n".join([_start(tag, **attributes), *filter(None, children), f"</{tag}>"])
 
 
 @lru_cache(maxsize=1000)
-def _start(tag: str, **attributes: str) -> str:
+def _start(tag: str, **attributes: str | None) -> str:
     """Return a start tag without its empty attributes. `xml_id` stands for `xml:id`."""
     written = [f' {name.replace("_", ":")}="{escape(value)}"' for name, value in attributes.items() if value]
     return f"<{tag}{''.join(written)}>"
