@@ -16,6 +16,7 @@ def serve(
     *,
     rules: StrPath | None = None,
     lexicon: StrPath | None = None,
+    editor: str | None = None,
     port: int = PORT,
     browser: bool = True,
     lists: Mapping[str, StrPath | Iterable[str]] | None = None,
@@ -23,7 +24,10 @@ def serve(
     wordnet: StrPath | None = None,
     frames: StrPath | None = None,
 ) -> None:
-    """Run the workbench until it is interrupted. Without a corpus, it has the bundled sample."""
+    """Run the workbench until it is interrupted. Without a corpus, it has the bundled sample.
+
+    Changes are recorded under the name `editor`, unless a user gives another in their browser.
+    """
     own = opened(sample().corpus if corpus is None else corpus, rules)
     resources = Resources(vectors, wordnet, frames)
-    server.serve(own, Path(lexicon) if lexicon else None, port, resources, lists or {}, browser)
+    server.serve(own, Path(lexicon) if lexicon else None, port, resources, lists or {}, browser, editor)

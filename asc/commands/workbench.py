@@ -8,6 +8,7 @@ import typer
 
 from asc.commands.app import command_on_sample
 from asc.commands.options import (
+    EditorName,
     Frames,
     Lists,
     Vectors,
@@ -27,6 +28,7 @@ def serve(
         Path | None,
         typer.Option(metavar="FILE.sqlite", help="Where your work is saved. By default CORPUS.lexicon.sqlite, here."),
     ] = None,
+    editor: EditorName = None,
     port: Annotated[int, typer.Option(metavar="N", help="The port on this computer. 0 is any free one.")] = PORT,
     browser: Annotated[bool, typer.Option(help="From a terminal, open the page in your browser.")] = True,
     lists: Lists = None,
@@ -39,4 +41,4 @@ def serve(
     from asc.web import server
 
     resources = Resources(vectors, wordnet, frames)
-    server.serve(corpus, lexicon, port, resources, named_lists(lists), browser and sys.stdout.isatty())
+    server.serve(corpus, lexicon, port, resources, named_lists(lists), browser and sys.stdout.isatty(), editor)

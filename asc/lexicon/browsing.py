@@ -2,6 +2,7 @@
 
 import sqlite3
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import polars as pl
 
@@ -11,6 +12,27 @@ from asc.lexicon.notation import parsed
 
 ROWS = "FROM listed_patterns p JOIN full_entries e ON e.id = p.entry WHERE NOT e.deleted"
 IS_DOUBTFUL = "NOT p.own AND p.id IN (SELECT proposal FROM doubts JOIN patterns ON id = pattern WHERE NOT deleted)"
+
+
+class Heading(NamedTuple):
+    """What an entry is called, even if it is deleted or has nothing to list."""
+
+    id: str
+    verb: str
+    headword: str
+    pos: str
+    deleted: bool
+
+
+def heading(database: sqlite3.Connection, entry: str | None) -> Heading | None:
+    row = database.execute("SELECT id, verb, headword, pos, deleted FROM full_entries WHERE id = ?", [entry]).fetchone()
+    return row and Heading(*row)
+
+
+def deleted(database: sqlite3.Connection) -> list[Heading]:
+    """Return the entries that have been deleted."""
+    rows = database.execute("SELECT id, verb, headword, pos, deleted FROM full_entries WHERE deleted ORDER BY headword")
+    return [Heading(*row) for row in rows]
 
 
 def _table(
@@ -56,7 +78,7 @@ def attracted(database: sqlite3.Connection, construction: str) -> pl.DataFrame:
     G2 sets a verb's rate against that of all the lexicon's verbs, where one that lacks the construction counts as 0.
     """
     table = _by_construction(database)
-    wanted = Construction.parse(construction)
+    wanted = Construction.parse(construction).expansions()[0]
     table = table.filter(
         pl.col("construction").is_in([one for one in set(table["construction"]) if parsed(one) == wanted])
     )

@@ -15,7 +15,7 @@ from typing import TypeVar
 from asc.corpus.trees import find_trees
 from asc.errors import AscError, LexiconError
 from asc.lexicon import reading
-from asc.lexicon.editing import entries, examples, fields, history, patterns
+from asc.lexicon.editing import entries, examples, fields, history, marks, patterns
 from asc.lexicon.editing.changes import Author, Change
 from asc.lexicon.editing.history import Step
 from asc.lexicon.editing.patterns import Typed
@@ -93,8 +93,8 @@ class Editor:
             stored = searches.fetchone()
             concordancer = None if stored else Concordancer(counter, database, entry)
         if concordancer is None:
-            found = search_lines(counter.corpus, Search.restored(stored["query"]), start + limit)
-            return Lines(entry.patterns[0].count or 0, found[start:])
+            total, found = search_lines(counter.corpus, Search.restored(stored["query"]), start + limit, slot, word)
+            return Lines(total, found[start:])
         which = of if isinstance(of, Pattern) else UNEXPLAINED if unexplained else ALL
         construction = unexplained if isinstance(unexplained, str) else ""
         return concordancer.lines(which, construction, slot, word, start, limit)
@@ -217,6 +217,14 @@ class Editor:
         verdict = f"the same as {', '.join(map(str, same_as))}" if same_as else "a pattern of its own"
         with self._changing(f"Settled {proposal} as {verdict}", proposal, *same_as) as change:
             patterns.settle(change, _now(change, proposal), [_now(change, one) for one in same_as])
+
+    def mark(self, search: str, hit: marks.Hit, label: bool | None, revision: int | None = None) -> None:
+        """Mark a hit of a workbench search as true or false, or with None unmark it, as it was at a `revision`."""
+        done = "Unmarked a hit" if label is None else f"Marked a hit as {str(label).lower()}"
+        with lexicon(self.path, write=True) as database:
+            change = Change(database, self.author, revision)
+            marks.mark(change, search, hit, label)
+            change.finish(f"{done}: {hit}")
 
     def undo(self, change: int | None = None) -> Step:
         """Take back this editor's latest change, or the one with this number in the history. Return what it was."""

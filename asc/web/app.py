@@ -6,12 +6,11 @@ from functools import partial
 from flask import Flask, Response, render_template
 from werkzeug.exceptions import HTTPException, InternalServerError, SecurityError
 
-from asc.constructions.table.clause_table import ClauseTable
 from asc.corpus.running_text import cut_at
 from asc.errors import AscError
-from asc.lexicon.editing import MAX_NOTE
 from asc.progress import counted
 from asc.web import access, discovery, entries, exports, glossary, pages, search, sentences
+from asc.web.editing import building, changes, forms, history, lines, sheets
 from asc.web.jobs import UNEXPECTED
 from asc.web.workbench import Workbench
 
@@ -35,9 +34,8 @@ def create_app(bench: Workbench, token: str) -> Flask:
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     app.jinja_env.globals.update(
         bench=bench,
-        MAX_NOTE=MAX_NOTE,
         here=pages.here,
-        glossary=glossary.Glossary(ClauseTable(bench.corpus).inventory.slots.values()),
+        glossary=glossary.Glossary(bench.counter.table.inventory.slots.values()),
         cut_at=cut_at,
         colour=sentences.colour,
         tree_url=sentences.tree_url,
@@ -46,6 +44,8 @@ def create_app(bench: Workbench, token: str) -> Flask:
     app.before_request(partial(access.admit_owner, token))
     app.before_request(access.refuse_other_sites)
     for module in (pages, entries, exports, sentences, search, discovery, glossary):
+        app.register_blueprint(module.routes)
+    for module in (forms, changes, lines, history, sheets, building):
         app.register_blueprint(module.routes)
     app.after_request(_with_headers)
     for kind in (AscError, OSError, HTTPException):

@@ -1,7 +1,8 @@
-"""The pages of verbs and constructions, and an editor's decisions on them."""
+"""The pages of verbs and constructions: their lists, and each entry."""
 
+import sqlite3
 from contextlib import suppress
-from functools import partial
+from typing import Any
 
 import polars as pl
 from flask import Blueprint, abort, redirect, render_template, request, url_for
@@ -9,19 +10,28 @@ from werkzeug import Response
 
 from asc.constructions.selection import as_known, verb_names
 from asc.corpus.matching import folded
-from asc.errors import AscError, suggestion
+from asc.errors import LexiconError, suggestion
 from asc.files import clean
 from asc.lexicon import browsing, reading
-from asc.lexicon.editing import edit
-from asc.lexicon.storage import lexicon, stable_id
-from asc.web.pages import back, changed, paged
-from asc.web.patterns import with_tiers
+from asc.lexicon.browsing import Heading
+from asc.lexicon.editing.fields import MAX_NAME
+from asc.lexicon.model import NAMED, Entry, Item
+from asc.lexicon.notation import entry_id, parsed
+from asc.lexicon.origin import editing_rules
+from asc.lexicon.storage import lexicon
+from asc.lexicon.wording import Wording
+from asc.web.editing.forms import entry_url
+from asc.web.pages import paged
 from asc.web.workbench import workbench
 
 routes = Blueprint("entries", __name__)
 
 ROWS = 50
-FINISHED = pl.col("decided") == pl.col("constructions")
+ADJUNCTS = 10
+SLOTS_IN_HELP = 14
+TYPES = "person group animal body food thing place time money information event abstract".split()
+FINISHED = (pl.col("decided") == pl.col("constructions")) & (pl.col("constructions") > 0)
+SHOWN = {"open": ~FINISHED, "done": FINISHED, "doubtful": pl.col("doubtful") > 0}
 
 
 @routes.get("/")
@@ -31,55 +41,152 @@ def home() -> Response:
 
 @routes.get("/verbs")
 def verbs() -> str:
-    with lexicon(workbench().lexicon) as database:
+    bench = workbench()
+    with lexicon(bench.lexicon) as database:
         every = browsing.verbs(database)
-    (typed,) = verb_names([request.args.get("q", "")], workbench().corpus.rules)
+    (typed,) = verb_names([request.args.get("q", "")], bench.corpus.rules)
     (typed,) = as_known([typed], every["verb"])
-    name = pl.col("verb")
-    shown = {"open": ~FINISHED, "done": FINISHED}.get(request.args.get("show", ""), pl.lit(True))
-    order = name if request.args.get("sort") == "verb" else -pl.col("clauses")
-    plain, wanted = (folded(text, case=True, accents=True) for text in (name, pl.lit(typed)))
-    table = every.filter(shown, plain.str.contains(wanted, literal=True))
-    table = table.sort(name != typed, ~plain.str.starts_with(wanted), order, name)
-    counts = {"found": len(table), "total": len(every), "done": len(every.filter(FINISHED))}
-    hint = "" if len(table) else suggestion(typed[:100], every["verb"])
-    in_corpus = workbench().patterns.verbs["verb"]
-    (name_in_corpus,) = as_known([typed], in_corpus) if " " in typed else [typed]
-    is_unlisted = name_in_corpus in in_corpus and name_in_corpus not in every["verb"]
-    unlisted = name_in_corpus if is_unlisted else ""
-    return render_template("verbs.html", page=paged(table, ROWS), hint=hint, unlisted=unlisted, **counts)
+    wanted = _plain(pl.lit(typed))
+    names = [_plain(pl.col("headword")), _plain(pl.col("verb"))]
+    has_it = pl.any_horizontal(name.str.contains(wanted, literal=True) for name in names)
+    starts_with_it = pl.any_horizontal(name.str.starts_with(wanted) for name in names)
+    is_it = (pl.col("verb") == typed) | (pl.col("headword").str.to_lowercase() == typed)
+    order = pl.col("headword") if request.args.get("sort") == "verb" else -pl.col("clauses")
+    table = every.filter(SHOWN.get(request.args.get("show", ""), True), has_it)
+    table = table.sort(~is_it, ~starts_with_it, order, "verb")
+
+    in_corpus = bench.patterns.verbs["verb"]
+    (missing,) = as_known([typed], in_corpus) if every.filter(is_it).is_empty() else [""]
+    return render_template(
+        "verbs.html",
+        page=paged(table, ROWS),
+        found=len(table),
+        total=len(every),
+        counts={name: len(every.filter(test)) for name, test in SHOWN.items()},
+        hint="" if len(table) else suggestion(typed[:100], every["headword"]),
+        missing=missing[:MAX_NAME],
+        is_in_corpus=missing in in_corpus,
+    )
+
+
+def _plain(text: pl.Expr) -> pl.Expr:
+    return folded(text, case=True, accents=True)
 
 
 @routes.get("/verb")
-def verb() -> str:
+def verb() -> str | Response:
+    """Show a verb's entry, or what the corpus has of one that has none."""
     bench = workbench()
     (name,) = verb_names([request.args.get("name", "")], bench.corpus.rules)
+    if " " in name:
+        (name,) = as_known([name], bench.patterns.verbs["verb"])
     with lexicon(bench.lexicon) as database:
-        if " " in name:
-            (name,) = as_known([name], [*browsing.verbs(database)["verb"], *bench.patterns.verbs["verb"]])
-        items = reading.constructions(database, stable_id("v", name))
-        # The lexicon may have relatives that this corpus lacks.
-        relatives = bench.patterns.relatives(name)
-        relatives |= {other: 0 for other in browsing.relatives(database, name) if other not in relatives}
-        clauses = bench.patterns.clauses(name)
-        if not items and not relatives and not clauses:
-            hint = suggestion(name[:100], browsing.verbs(database)["verb"])
-            abort(404, f"Neither the lexicon nor the corpus has the verb '{name[:100]}'.{hint}")
-    patterns = bench.patterns.of(name)
-    slots = []
-    with suppress(AscError):  # The lexicon may have a verb that this corpus lacks.
-        slots = bench.explainer.explain(name).remove(decision="expression").to_dicts()
-    adjuncts = bench.adjuncts.filter(verb=name).head(10).to_dicts()
+        heading = _heading_of(database, name)
+        name = heading.verb if heading else name
+        entries = reading.entries(database, [heading.id]) if heading else []
+        listed = browsing.relatives(database, name)
+    # A change leads to the entry's own address, and a page that is there already need not be left.
+    if heading and (heading.pos == NAMED or request.args.get("name") != heading.verb):
+        return redirect(entry_url(heading))
+    if entries:
+        return _entry_page(entries[0], listed)
+
+    relatives = _relatives(name, listed, with_corpus=True)
+    clauses = bench.patterns.clauses(name)
+    if not heading and not relatives and not clauses:
+        with lexicon(bench.lexicon) as database:
+            hint = suggestion(name[:100], browsing.verbs(database)["headword"])
+        abort(404, f"Neither the lexicon nor the corpus has the verb '{name[:100]}'.{hint} The Verbs page can add it.")
     return render_template(
         "verb.html",
         name=name,
+        heading=heading,
         clauses=clauses,
-        items=with_tiers(items, patterns),
-        patterns=patterns,
+        patterns=bench.patterns.of(name),
         relatives=relatives,
-        slots=slots,
-        adjuncts=adjuncts,
+        adjuncts=_adjuncts(name),
     )
+
+
+def _heading_of(database: sqlite3.Connection, name: str) -> Heading | None:
+    """A verb's own entry comes before one that was only renamed so, and a listed one before one that is not."""
+    own = browsing.heading(database, entry_id(name))
+    if own and database.execute("SELECT 1 FROM listed_entries WHERE id = ?", [own.id]).fetchone():
+        return own
+    return browsing.heading(database, reading.find_entry(database, name)) or own
+
+
+@routes.get("/named/<key>")
+def named(key: str) -> str | Response:
+    """Show a construction that was saved from a search, given its entry's id or its pattern's."""
+    with lexicon(workbench().lexicon) as database:
+        heading = browsing.heading(database, reading.owner(database, key))
+        entries = reading.entries(database, [heading.id]) if heading else []
+    if not heading:
+        abort(404, "The lexicon has no such construction.")
+    if heading.pos != NAMED or key != heading.id:
+        return redirect(entry_url(heading))
+    if not entries:
+        return render_template("verb.html", name=heading.headword, heading=heading)
+    return _entry_page(entries[0], [])
+
+
+def _entry_page(entry: Entry, listed_relatives: list[str]) -> str:
+    bench = workbench()
+    doubted: dict[str, tuple[Item, Entry]] = {}
+    with lexicon(bench.lexicon) as database:
+        roles = editing_rules(database).roles.names
+        for key in {key for pattern in entry.patterns for key in pattern.may_be}:
+            with suppress(LexiconError):  # Its entry may have been deleted.
+                doubted[key] = reading.item(database, key), reading.entry_of(database, key)
+    fits = bench.fits()
+    is_verb = entry.pos != NAMED
+    return render_template(
+        "entry.html",
+        entry=entry,
+        fits=fits,
+        roles=roles,
+        types=TYPES,
+        doubted=doubted,
+        relatives=_relatives(entry.verb, listed_relatives, fits) if is_verb else {},
+        known_slots=_known_slots(entry, fits) if is_verb else {},
+        adjuncts=_adjuncts(entry.verb),
+    )
+
+
+def _relatives(name: str, listed: list[str], with_corpus: bool) -> dict[str, int]:
+    """Return the clauses of a verb's relatives, or 0 for those that only the lexicon has."""
+    relatives = workbench().patterns.relatives(name) if with_corpus else {}
+    return relatives | {other: 0 for other in listed if other not in relatives}
+
+
+def _adjuncts(name: str) -> list[dict[str, Any]]:
+    return workbench().adjuncts.filter(verb=name).head(ADJUNCTS).to_dicts()
+
+
+def _known_slots(entry: Entry, with_corpus: bool) -> dict[str, str]:
+    """Return the reader's labels of the slots that a verb has, for someone who is about to type a pattern."""
+    bench = workbench()
+    choices = [one.required for pattern in entry.patterns for one in parsed(pattern.construction).choices]
+    if with_corpus:
+        met = bench.explainer.evidence.slots.filter(~pl.col("never"), verb=entry.verb)
+        choices += map(
+            bench.counter.table.inventory.choices.__getitem__, met.sort(-pl.col("dependents"), "slot")["slot"]
+        )
+    label = Wording(bench.corpus.rules, {}).slot
+    named = {str(choice): choice for choice in choices if str(choice)}
+    return {name: label(named[name]) for name in list(named)[:SLOTS_IN_HELP]}
+
+
+@routes.get("/verb/why")
+def reasons() -> str:
+    """Say why each slot was kept. That takes longer than all of an entry, whose page asks for it when it is wanted."""
+    bench = workbench()
+    name = request.args.get("name", "")
+    if not bench.patterns.clauses(name):
+        abort(404, f"The corpus has no verb '{name[:100]}'.")
+    rows = bench.explainer.explain(name).remove(decision="expression").to_dicts()
+    return render_template("reasons.html", name=name, reasons=rows)
 
 
 @routes.get("/verb/next")
@@ -95,11 +202,10 @@ def following() -> Response:
 @routes.get("/constructions")
 def constructions() -> str:
     with lexicon(workbench().lexicon) as database:
-        table, named = browsing.schematic(database), browsing.named(database)
-    typed = clean(request.args.get("q", "")).lower().split()
-    table = table.filter(
-        True, *(pl.col("construction").str.to_lowercase().str.contains(one, literal=True) for one in typed)
-    )
+        table = browsing.schematic(database)
+        named = browsing.named(database)
+    for typed in clean(request.args.get("q", "")).lower().split():
+        table = table.filter(pl.col("construction").str.to_lowercase().str.contains(typed, literal=True))
     return render_template("constructions.html", page=paged(table, ROWS), found=len(table), named=named.to_dicts())
 
 
@@ -111,32 +217,3 @@ def construction() -> str:
     if table.is_empty():
         abort(404, f"No verb in the lexicon has the construction '{slots[:100]}'.")
     return render_template("construction.html", slots=slots, page=paged(table, ROWS), found=len(table))
-
-
-@routes.get("/named/<key>")
-def named(key: str) -> str:
-    with lexicon(workbench().lexicon) as database:
-        items = [item for item in reading.constructions(database, key) if item["query"]]
-    if not items:
-        abort(404, "The lexicon has no such construction.")
-    return render_template("named.html", item=items[0])
-
-
-@routes.post("/decide")
-def decide() -> Response:
-    decision = request.form["decision"]
-    return _edited("decision", decision, None, request.form.get(decision) or "Cleared the decision on")
-
-
-@routes.post("/note")
-def note() -> Response:
-    return _edited("note", request.form["note"], request.form.get("was"), "Changed the note on")
-
-
-def _edited(field: str, value: str, expected: str | None, done: str) -> Response:
-    item = request.form["item"]
-    change = partial(edit, workbench().lexicon, item, field)
-    old, new = change(value, expected)
-    if old != new:
-        changed(f"{done} {request.form.get('about', 'an item')}", item, partial(change, old, new))
-    return back()

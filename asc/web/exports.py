@@ -1,19 +1,20 @@
-"""The lexicon's own page: its downloads, and building it again."""
+"""The lexicon's own page: its downloads, and one entry as it will be printed."""
 
 import io
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from flask import Blueprint, abort, render_template, request, send_file, url_for
+from flask import Blueprint, abort, render_template, request, send_file
 from werkzeug import Response
 
-from asc.lexicon import reading
+from asc.lexicon import browsing, reading
 from asc.lexicon.exports.exporting import ENDINGS, export_lexicon
+from asc.lexicon.exports.printing import STYLE, entry_html
+from asc.lexicon.origin import builds
 from asc.lexicon.sheets.review import write_review
 from asc.lexicon.storage import lexicon
 from asc.scratch import Scratch
-from asc.web.pages import writing
 from asc.web.workbench import workbench
 
 routes = Blueprint("exports", __name__)
@@ -29,7 +30,7 @@ def download(name: str, write: Callable[[Path], object]) -> Response:
 @routes.get("/export")
 def formats() -> str:
     with lexicon(workbench().lexicon) as database:
-        tally = reading.tally(database)
+        tally = browsing.tally(database)
     return render_template("export.html", tally=tally)
 
 
@@ -44,11 +45,16 @@ def export(form: str) -> Response:
     return download(path.stem + ending, partial(export_lexicon, path, form=form, accepted="accepted" in request.args))
 
 
-@routes.post("/rebuild")
-def rebuild() -> Response:
-    bench, url = workbench(), url_for("entries.verbs")
+@routes.get("/printed")
+def printed() -> str:
+    with lexicon(workbench().lexicon) as database:
+        entries = reading.entries(database, [request.args.get("entry", "")])
+        language = builds(database)[-1].language
+    entry = entries[0] if entries else abort(404, "The lexicon has no such entry. It may have been deleted.")
+    return render_template("printed.html", entry=entry, printed=entry_html(entry, language))
 
-    def work() -> str:
-        return f"{url}?changed={bench.rebuild()}"
 
-    return writing("Building the lexicon", work)
+@routes.get("/printed.css")
+def printed_style() -> Response:
+    """The pages' security policy allows no style inside a page."""
+    return Response(STYLE, mimetype="text/css")

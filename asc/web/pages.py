@@ -1,4 +1,4 @@
-"""What all pages share: paging, going back after a change, undo, and the controls of jobs."""
+"""What all pages share: paging, going back after a change, and the controls of jobs."""
 
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
@@ -10,12 +10,13 @@ from werkzeug import Response
 
 from asc.errors import setting_names
 from asc.web.jobs import SETTING_NAMES, Job
-from asc.web.workbench import Change, workbench
+from asc.web.workbench import workbench
 
 routes = Blueprint("pages", __name__)
 
 # Work that ends within this time shows its result at once, with no progress page before it.
 PATIENCE = 1.0
+MAX_PAGE = 1_000_000
 
 
 class Page(NamedTuple):
@@ -25,11 +26,15 @@ class Page(NamedTuple):
 
 
 def asked_page() -> int:
-    return max(request.args.get("page", 1, type=int), 1)
+    return min(max(request.args.get("page", 1, type=int), 1), MAX_PAGE)
+
+
+def page_count(rows: int, size: int) -> int:
+    return max(-(-rows // size), 1)
 
 
 def paged(table: pl.DataFrame, size: int) -> Page:
-    last = max(-(-len(table) // size), 1)
+    last = page_count(len(table), size)
     start = (min(asked_page(), last) - 1) * size
     return Page(table.slice(start, size).to_dicts(), start // size + 1, last)
 
@@ -67,15 +72,6 @@ def without_following(response: Response) -> Response:
     if request.method == "POST" and response.location and request.headers.get("Prefer") == "return=minimal":
         return Response(status=204, headers={"Location": response.location})
     return response
-
-
-def changed(description: str, anchor: str, undo: Callable[[], object]) -> None:
-    workbench().record(Change(description, f"{referrer()}#{anchor}", undo))
-
-
-@routes.post("/undo")
-def undo() -> Response:
-    return redirect(workbench().undo().url, 303)
 
 
 def writing(title: str, work: Callable[[], str]) -> Response:

@@ -1,14 +1,15 @@
-"""What the corpus says of each verb beyond the lexicon: tiers, passives, and verbs too rare for an entry.
+"""What the corpus says of each verb beyond the lexicon: its relatives, and the patterns of one that has no entry.
 
 It is found for all verbs at the start, so that a page has only to pick its rows.
 """
+
+from typing import Any
 
 import polars as pl
 
 from asc.constructions.listing import list_constructions
 from asc.constructions.table.clause_table import ClauseTable
 from asc.entries.items import find_items
-from asc.lexicon.reading import Item
 
 COLUMNS = ("verb", "construction", "label", "tier", "count", "share", "passive")
 
@@ -23,7 +24,7 @@ class CorpusPatterns:
         verbs = verbs.select("verb", "clauses", lemma=pl.coalesce(pl.col("lemma").cast(pl.String), "verb"))
         self.verbs = verbs.sort(-pl.col("clauses"), "verb")
 
-    def of(self, verb: str) -> list[Item]:
+    def of(self, verb: str) -> list[dict[str, Any]]:
         """Return a verb's patterns, as `asc profile` has them."""
         return self.patterns.filter(verb=verb).to_dicts()
 
@@ -36,12 +37,3 @@ class CorpusPatterns:
         family = self.verbs.filter(lemma=lemma).remove(verb=verb)
         plain_first = family.sort(pl.col("verb") != lemma, maintain_order=True)
         return dict(plain_first.select("verb", "clauses").rows())
-
-
-def with_tiers(items: list[Item], patterns: list[Item]) -> list[Item]:
-    """Give a lexicon's items their `tier` and `passive`, if its counts for the verb are the corpus's."""
-    own = {pattern["construction"]: pattern for pattern in patterns}
-    counts = {item["construction"]: item["count"] for item in items if item["found"]}
-    if counts != {text: pattern["count"] for text, pattern in own.items()}:
-        return items
-    return [own.get(item["construction"], {}) | item for item in items]

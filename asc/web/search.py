@@ -9,27 +9,29 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import partial
-from textwrap import shorten
 from typing import Any
 
 import polars as pl
-from flask import Blueprint, abort, redirect, render_template, request, url_for
+from flask import Blueprint, abort, current_app, redirect, render_template, request, url_for
 from werkzeug import Response
 
 from asc.corpus.running_text import CLOSE, OPEN
 from asc.defaults import STRATEGIES
 from asc.errors import AscError
-from asc.lexicon import editing
-from asc.lexicon.adding import add_named, check_name
-from asc.lexicon.named import Named
+from asc.lexicon.editing.marks import Hit, marked_searches, marks
+from asc.lexicon.editing.searches import Named, check_name, save_search
+from asc.lexicon.evidence.named import Search
+from asc.lexicon.storage import lexicon, revision
 from asc.outputs import Output
 from asc.search.concordance import Concordance, concordances
 from asc.search.queries import query_source
 from asc.tables import write_table
 from asc.web.asked import Asked
+from asc.web.editing.forms import editor, seen_revision
+from asc.web.editing.history import remember_place
 from asc.web.exports import download
 from asc.web.jobs import Job
-from asc.web.pages import PATIENCE, asked_page, back, changed, here, paged, writing
+from asc.web.pages import PATIENCE, asked_page, back, here, paged, writing
 from asc.web.workbench import workbench
 
 routes = Blueprint("search", __name__)
@@ -55,14 +57,16 @@ def _job(asked: Asked) -> Job[Concordance]:
 def search() -> str | Response:
     bench = workbench()
     asked = Asked.of(request.args)
-    if not any(asked):
-        marked = [(Asked.of(json.loads(key)), *counts) for key, *counts in editing.marked_searches(bench.lexicon)]
-        return render_template("search.html", asked=asked, marked=marked)
-    marks = editing.marks(bench.lexicon, asked.key)
+    with lexicon(bench.lexicon) as database:
+        if not any(asked):
+            marked = [(Asked.of(json.loads(key)), *counts) for key, *counts in marked_searches(database)]
+            return render_template("search.html", asked=asked, marked=marked)
+        labels = marks(database, asked.key)
+        seen = revision(database)
     show = request.args.get("show", "")
     show = show if show in LISTS else ""
     needed = ALL if show or asked_page() > 1 else FIRST
-    if show == "unmarked" and marks["label"].any():
+    if show == "unmarked" and labels["label"].any():
         needed = RANKABLE
 
     job = _job(asked)
@@ -75,7 +79,7 @@ def search() -> str | Response:
         return render()
 
     found = results[-1]
-    table = found.labelled(marks)
+    table = found.labelled(labels)
     page = paged(table.filter(LISTS.get(show, True)), ROWS)
     if show:
         pinned = _pinned_hits(len(table))
@@ -84,6 +88,7 @@ def search() -> str | Response:
         page = page._replace(rows=_pinned_rows(found, table, pinned, show))
     return render(
         found=found,
+        revision=seen,
         page=page._replace(rows=[_line(row, found) for row in page.rows]),
         counts={name: len(table.select("label").filter(test)) for name, test in LISTS.items()},
         notes=dict.fromkeys(note for stage in job.notes[: max(needed, ALL)] for note in stage),
@@ -131,35 +136,34 @@ def _line(hit: dict[str, Any], found: Concordance) -> dict[str, Any]:
     if len(tail) > CONTEXT and not is_marked:
         rest[-1] = tail[:CONTEXT] + "…", False
     nodes = [node for node in found.query.nodes if hit[f"{node}.id"]]
+    place = {"id": hit["sent_id"], "mark": [f"{node}:{hit[f'{node}.id']}" for node in nodes]}
     return hit | {
         "left": left[-2 * CONTEXT :] if marked else "",
         "rest": rest,
-        "tree": url_for("sentences.tree", id=hit["sent_id"], mark=[f"{node}:{hit[f'{node}.id']}" for node in nodes]),
+        "tree": url_for("sentences.tree", **place),
+        "as_example": url_for("lines.as_example", **place),
         "nodes": ", ".join(f"{node} is “{hit[f'{node}.form']}”" for node in nodes),
     }
-
-
-def _around(sentence: str) -> str:
-    """Return a few words from where the hit starts."""
-    return shorten(sentence[max(sentence.find(OPEN), 0) :].replace(OPEN, "").replace(CLOSE, ""), 60, placeholder="…")
 
 
 @routes.post("/search/mark")
 def mark() -> Response:
     if request.form["label"] not in LABELS:
         abort(400, "A hit is true, false or unmarked.")
-    hit, label = editing.Hit(*(request.form[name] for name in editing.Hit._fields)), LABELS[request.form["label"]]
-    change = partial(editing.mark, workbench().lexicon, Asked.of(request.form).key, hit)
-    if (old := change(label)) != label:
-        done = "Unmarked a hit" if label is None else f"Marked a hit as {request.form['label']}"
-        changed(f"{done}: {_around(hit.sentence)}", request.form.get("row", "hits"), partial(change, old))
-    return back(otherwise=Asked.of(request.form).url)
+    asked = Asked.of(request.form)
+    hit = Hit(*(request.form[name] for name in Hit._fields))
+    editor().mark(asked.key, hit, LABELS[request.form["label"]], seen_revision())
+    remember_place(request.form.get("row", "hits"), asked.url)
+    return back(otherwise=asked.url)
 
 
 def _seeds(asked: Asked, job: Job[Concordance]) -> pl.DataFrame | None:
     """Return the marked hits, or None if they are not all found yet."""
     job.wait(10 * PATIENCE, ALL)
-    return job.results[-1].seeds(editing.marks(workbench().lexicon, asked.key)) if len(job.results) >= ALL else None
+    if len(job.results) < ALL:
+        return None
+    with lexicon(workbench().lexicon) as database:
+        return job.results[-1].seeds(marks(database, asked.key))
 
 
 @routes.get("/search/seeds")
@@ -177,15 +181,16 @@ def save() -> Response:
     query_source(asked.q)
     if (table := _seeds(asked, _job(asked))) is None:
         raise AscError("The search has not found its hits yet, so nothing was saved. Go back, and let it end.")
-    named = Named(form["name"], form.get("definition", ""), asked.q, STRATEGIES[0], bench.lists)
-    replace = "replace" in form
-    url = url_for("entries.named", key=check_name(bench.lexicon, named, replace))
+    search = Search(asked.q, STRATEGIES[0], bench.lists)
+    named = Named(form["name"], form.get("definition", ""), search, "replace" in form)
+    check_name(bench.lexicon, named)
+    author = editor().author
+    seen = seen_revision()
+    # The work runs outside the request, where `url_for` does not.
+    addresses = current_app.url_map.bind("")
 
     def work() -> str:
-        add_named(bench.corpus, bench.lexicon, named, table if len(table) else None, replace)
-        # An entry is rejected rather than undone, and Undo must not now reach for something older.
-        bench.changes.clear()
-        bench.status = f"Saved the entry {named.name}"
-        return url
+        entry = save_search(bench.corpus, bench.lexicon, author, named, table if len(table) else None, seen)
+        return addresses.build("entries.named", {"key": entry})
 
     return writing(f"Saving “{named.name[:60]}”", work)

@@ -12,6 +12,7 @@ from asc.constructions.notation import VERB
 from asc.corpus.running_text import cut_at
 from asc.corpus.trees import Tree, find_trees
 from asc.files import clean
+from asc.lexicon.model import Example, Line
 from asc.web.workbench import workbench
 
 routes = Blueprint("sentences", __name__)
@@ -23,9 +24,9 @@ COLOURS = 6
 LETTER, GAP, LEVEL, TOP = 9, 22, 30, 34
 
 
-def tree_url(example: dict[str, Any]) -> str:
-    marks = ["{role}:{start}:{end}".format(**span) for span in example["spans"]]
-    return url_for("sentences.tree", id=example["sent_id"], mark=marks)
+def tree_url(example: Example | Line) -> str:
+    marks = ["{role}:{start}:{end}".format(**span) for span in example.spans]
+    return url_for("sentences.tree", id=example.sent_id, mark=marks)
 
 
 def colour(role: str, slots: Sequence[str]) -> str:
@@ -49,17 +50,25 @@ class Drawing(NamedTuple):
 @routes.get("/tree")
 def tree() -> str:
     sent_id = clean(request.args.get("id", ""))
-    marks = [match.groups() for one in request.args.getlist("mark")[:50] if (match := MARK.fullmatch(one))]
-    drawings = [_drawing(one, marks) for one in find_trees(workbench().corpus, sent_id)]
+    drawings = [_drawing(one, asked_marks()) for one in find_trees(workbench().corpus, sent_id)]
     return render_template("tree.html", sent_id=sent_id, drawings=drawings)
 
 
-def _drawing(tree: Tree, marks: list[tuple[str, ...]]) -> Drawing:
+def asked_marks() -> list[tuple[str, ...]]:
+    return [match.groups() for one in request.args.getlist("mark")[:50] if (match := MARK.fullmatch(one))]
+
+
+def with_roles(tree: Tree, marks: list[tuple[str, ...]]) -> pl.DataFrame:
+    """Return a tree's words, each with the name of the mark that points it out as its `role`."""
     role = pl.lit("")
     for name, first, last in marks:
         inside = (pl.col("start") >= int(first)) & (pl.col("end") <= int(last)) if last else pl.col("id") == int(first)
         role = pl.when(inside).then(pl.lit(name)).otherwise(role)
-    table = tree.words.with_columns(role=role)
+    return tree.words.with_columns(role=role)
+
+
+def _drawing(tree: Tree, marks: list[tuple[str, ...]]) -> Drawing:
+    table = with_roles(tree, marks)
     letters = pl.max_horizontal(
         pl.col("form").str.len_chars()
         + pl.col("form").str.count_matches(r"[\p{Han}\p{Hangul}\p{Hiragana}\p{Katakana}]"),

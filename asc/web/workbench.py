@@ -1,25 +1,23 @@
-"""What a running workbench holds: the corpus, the lexicon, the jobs and the changes that can be undone."""
+"""What a running workbench holds: the corpus with its analysis, the lexicon's file, and the jobs."""
 
-import threading
-from collections import deque
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any
 
+import polars as pl
 from flask import current_app
 
 from asc.constructions.refined.explanation import Explainer
-from asc.constructions.table.clause_table import ClauseTable
 from asc.corpus.corpus import Corpus
 from asc.corpus.index.keeping import in_memory
 from asc.defaults import MIN_CLAUSES, THRESHOLD
-from asc.entries.adjuncts import background, typical_adjuncts
-from asc.errors import AscError
+from asc.entries.adjuncts import typical_adjuncts
 from asc.files import StrPath
-from asc.lexicon.building import build_lexicon, last_build
-from asc.lexicon.language import in_own_language
-from asc.lexicon.storage import check_target
-from asc.lexicon.writing import provenance
+from asc.lexicon.editor import Editor, editor_name
+from asc.lexicon.evidence.building import build_with
+from asc.lexicon.evidence.counting import Counter
+from asc.lexicon.origin import Build, as_remembered, last_build, where_of
+from asc.lexicon.storage import check_target, has_content, lexicon
 from asc.outputs import check_place
 from asc.search.concordance import warm_up
 from asc.search.queries import word_lists
@@ -27,74 +25,76 @@ from asc.semantics.resources import Resources
 from asc.web.jobs import Jobs
 from asc.web.patterns import CorpusPatterns
 
-UNDONE = 200
 Lists = Mapping[str, StrPath | Iterable[str]]
-
-
-class Change(NamedTuple):
-    """What was done, where it can be seen, and how to take it back."""
-
-    description: str
-    url: str
-    undo: Callable[[], object]
 
 
 class Workbench:
     """Making one does all the slow work. It builds a lexicon that has no verbs yet, and never rebuilds one unasked.
 
-    The `resources` and word `lists` are named at the start, since no request may name a file.
+    The `resources` and word `lists` are named at the start, since no request may name a file. `editor` is the name of
+    a user who gives none. `rebuilt` has what the last build since the start has changed.
     """
 
-    def __init__(self, corpus: Corpus, lexicon: Path, resources: Resources, lists: Lists | None = None) -> None:
-        check_place(lexicon, corpus.files)
-        check_target(lexicon)
-        self.lexicon, self.resources, self.lists = lexicon.absolute(), resources, word_lists(lists)
+    def __init__(
+        self, corpus: Corpus, path: Path, resources: Resources, lists: Lists | None = None, editor: str | None = None
+    ) -> None:
+        check_place(path, corpus.files)
+        check_target(path)
+        self.lexicon = path.absolute()
+        self.resources = resources
+        self.lists = word_lists(lists)
+        self.editor = editor_name(editor)
         # A slip in a file's name shows now, and not at the first mark.
         resources.load_lexicons()
-        self.corpus = in_memory(in_own_language(corpus, lexicon))
+        self.corpus = in_memory(as_remembered(corpus, path))
+        self.where = where_of(self.corpus)
         resources.vectors(["a"], self.corpus)
-        if not last_build(lexicon):
-            self.rebuild()
-        table = ClauseTable(self.corpus)
+
+        self.counter = Counter(self.corpus)
+        self.rebuilt: pl.DataFrame | None = None
+        if not self.last_build():
+            self._build()
+        elif self.fits():
+            Editor(self.lexicon, self.editor, self.counter).count()
+        table = self.counter.table
         self.explainer = Explainer(table, self.threshold)
         self.patterns = CorpusPatterns(table, self.threshold)
-        self.adjuncts = typical_adjuncts(table, background(table))
+        self.adjuncts = typical_adjuncts(table, self.counter.background)
         self.words = warm_up(self.corpus)
-        self.source, self.status = provenance(self.corpus), f"Changes are saved at once in {lexicon.name}"
-        self.jobs, self.changes, self._changing = Jobs(), deque[Change](maxlen=UNDONE), threading.Lock()
+        self.jobs = Jobs()
+        # The pages on which hits were marked and lines were picked, for Undo to lead back to.
+        self.places: dict[tuple[str, str], str] = {}
+        # The review sheets that were sent last, by the keys in their addresses.
+        self.uploads: dict[str, Any] = {}
+
+    def last_build(self) -> Build | None:
+        if not has_content(self.lexicon):
+            return None
+        with lexicon(self.lexicon) as database:
+            return last_build(database)
 
     @property
     def threshold(self) -> float:
-        return (last_build(self.lexicon) or {}).get("threshold", THRESHOLD)
+        build = self.last_build()
+        return build.threshold if build else THRESHOLD
 
     @property
     def min_clauses(self) -> int:
-        return (last_build(self.lexicon) or {}).get("min_clauses", MIN_CLAUSES)
+        build = self.last_build()
+        return build.min_clauses if build else MIN_CLAUSES
 
-    def rebuild(self) -> int:
-        """Build the lexicon from this corpus with its last settings. Return how many constructions changed."""
-        return len(build_lexicon(self.corpus, self.lexicon, self.threshold, self.min_clauses))
+    def fits(self) -> bool:
+        """Return whether the lexicon's figures are this corpus's. Only then may a page show both."""
+        self.counter.signature  # noqa: B018  The analysis must not hold up other editors.
+        with lexicon(self.lexicon) as database:
+            return self.counter.fits(database)
 
-    def other_source(self) -> str:
-        """Return what the lexicon's counts come from, or nothing if that is this corpus."""
-        built = last_build(self.lexicon) or self.source
-        if all(built[key] == value for key, value in self.source.items()):
-            return ""
-        return f"{', '.join([*built['corpus'][:3], *built['where']])} with the rules '{built['rules']}'"
+    def rebuild(self) -> None:
+        """Build the lexicon again from this corpus, with its last settings."""
+        self.rebuilt = self._build()
 
-    def record(self, change: Change) -> None:
-        self.changes.append(change)
-        self.status = f"Saved. {change.description}"
-
-    def undo(self) -> Change:
-        """Take back the latest change. One that someone has overruled since is dropped, with an error."""
-        with self._changing:
-            if not self.changes:
-                raise AscError("There is nothing to undo.")
-            change = self.changes.pop()
-        change.undo()
-        self.status = f"Undone: {change.description}"
-        return change
+    def _build(self) -> pl.DataFrame:
+        return build_with(self.counter, self.lexicon, self.threshold, self.min_clauses, self.lexicon)
 
 
 def workbench() -> Workbench:

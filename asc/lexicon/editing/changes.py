@@ -43,7 +43,14 @@ class Author(NamedTuple):
 
 
 class Conflict(LexiconError):
-    """A change was made without knowing of another one, and would undo it."""
+    """A change was made without knowing of another one, and would undo it.
+
+    Made again on the `revision` at which it was refused, it overwrites that one. With None, that would not help.
+    """
+
+    def __init__(self, message: str, revision: int | None = None) -> None:
+        super().__init__(message)
+        self.revision = revision
 
 
 class Change:
@@ -177,4 +184,5 @@ class Change:
         who = "you have, elsewhere," if edit["editor"] == self.author.editor else f"{edit['editor'] or 'someone'} has"
         is_text = edit["field"] in ("definition", "note", "label", "text", "headword", "construction", "role", "type")
         now = f" It now reads “{edit['after'] or ''}”." if is_text else ""
-        return Conflict(f"Nothing was changed, since {who} meanwhile done this: {edit['description']}.{now}")
+        message = f"Nothing was changed, since {who} meanwhile done this: {edit['description']}.{now}"
+        return Conflict(message, self.id - 1)

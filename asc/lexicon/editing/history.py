@@ -48,6 +48,14 @@ def edits(database: sqlite3.Connection, entry: str | None = None) -> list[sqlite
     return database.execute(EDITS.format(which="entry = :entry" if entry else "true"), {"entry": entry}).fetchall()
 
 
+def edits_in(database: sqlite3.Connection, change: int, entry: str | None = None) -> list[sqlite3.Row]:
+    """Return item, field, before and after for what one change has set, and whether each value `is_latest`."""
+    query = """SELECT item, field, before, after, entry, NOT EXISTS
+        (SELECT 1 FROM edits WHERE (item, field) = (own.item, own.field) AND change > own.change) AS is_latest
+    FROM edits own WHERE change = ?1 AND (?2 IS NULL OR entry = ?2) ORDER BY rowid"""
+    return database.execute(query, [change, entry]).fetchall()
+
+
 def to_undo(database: sqlite3.Connection, editor: str) -> Step | None:
     """Return an editor's latest change that can still be taken back."""
     row = database.execute(LATEST.format(which="kind != 'undo'"), {"editor": editor}).fetchone()

@@ -1,10 +1,12 @@
 """Marks on a search's hits: true for one that the editor was looking for, and false for one that they were not."""
 
 import sqlite3
+from textwrap import shorten
 from typing import NamedTuple
 
 import polars as pl
 
+from asc.corpus.running_text import CLOSE, OPEN
 from asc.lexicon.editing.changes import Change
 from asc.lexicon.migration import stable_id
 
@@ -15,6 +17,11 @@ class Hit(NamedTuple):
     sent_id: str
     words: str
     sentence: str
+
+    def __str__(self) -> str:
+        """Return a few words from where the hit starts."""
+        rest = self.sentence[max(self.sentence.find(OPEN), 0) :]
+        return shorten(rest.replace(OPEN, "").replace(CLOSE, ""), 60, placeholder="…")
 
 
 def mark(change: Change, search: str, hit: Hit, label: bool | None) -> None:
@@ -30,6 +37,11 @@ def marks(database: sqlite3.Connection, search: str) -> pl.DataFrame:
     rows = [tuple(row) for row in database.execute(query, [search])]
     schema = dict.fromkeys(Hit._fields, pl.String) | {"label": pl.Int8}
     return pl.DataFrame(rows, schema, orient="row").cast({"label": pl.Boolean})
+
+
+def search_of(database: sqlite3.Connection, mark: str) -> str:
+    """Return the search that a mark was made in, given its id in the history."""
+    return database.execute("SELECT search FROM marks WHERE id = ?", [mark]).fetchone()["search"]
 
 
 def marked_searches(database: sqlite3.Connection) -> list[tuple[str, int, int]]:

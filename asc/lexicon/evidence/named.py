@@ -20,6 +20,7 @@ from asc.corpus.words import Words
 from asc.entries.examples import OFFERED, Scorer, choose
 from asc.entries.fillers import FILLERS, merge_spellings
 from asc.errors import AscError, QueryError
+from asc.files import clean
 from asc.lexicon.evidence.writing import clear, store, store_fillers, store_offers
 from asc.lexicon.migration import stable_id
 from asc.lexicon.model import Line
@@ -137,8 +138,18 @@ class _Gather:
     def described(self, words: Words, matches: Matches) -> pl.DataFrame:
         return self.offer(words, matches).select(example=pl.struct(pl.all()))
 
-    def first(self, most: int, words: Words, matches: Matches) -> pl.DataFrame:
-        return self.offer(words, self.own(words, matches)[:most])
+    def first(self, most: int, slot: str, word: str, words: Words, matches: Matches) -> tuple[int, pl.DataFrame]:
+        """Count the construction's matches that have a `word` in a `slot` or in any, and return the first of them."""
+        own = self.own(words, matches)
+        if word:
+            described = Described(words, own, self.query)
+            has_word = np.zeros(len(own), bool)
+            for node in self.query.slots:
+                if slot in ("", node):
+                    lemmas = described.column(Key("lemma", "lemma", node))
+                    has_word |= lemmas.str.to_lowercase().eq_missing(word).to_numpy()
+            own = own[has_word]
+        return len(own), self.offer(words, own[:most])
 
 
 def as_lines(examples: pl.DataFrame) -> list[Line]:
@@ -166,14 +177,12 @@ def count_search(corpus: Corpus, search: Search) -> Found:
     )
 
 
-def search_lines(corpus: Corpus, search: Search, most: int) -> list[Line]:
-    """Return a named construction's first lines."""
+def search_lines(corpus: Corpus, search: Search, most: int, slot: str = "", word: str = "") -> tuple[int, list[Line]]:
+    """Return the number of a named construction's lines, or of those with a `word`, and the first of them."""
     query = search.parsed()
-    step = partial(_Gather(query, Scorer.of(corpus), search.marks).first, most)
-    tables: list[pl.DataFrame] = []
-    for table in over_matches(corpus, query, step, enough=lambda: sum(map(len, tables)) >= most):
-        tables.append(table)
-    return as_lines(with_unique_ids(corpus, pl.concat(tables).head(most)))
+    step = partial(_Gather(query, Scorer.of(corpus), search.marks).first, most, slot, clean(word).lower())
+    counts, tables = zip(*over_matches(corpus, query, step), strict=True)
+    return sum(counts), as_lines(with_unique_ids(corpus, pl.concat(tables).head(most)))
 
 
 def searches_of(database: sqlite3.Connection, entries: Collection[str] | None = None) -> list[Saved]:

@@ -145,8 +145,10 @@ async function work() {
     isWorking = false;
     showState();
   }
+  document.dispatchEvent(new Event("saved"));
   const leave = departure;
   departure = null;
   if (leave) leave();
-  else focusOn(anchor);
+  // Someone who has begun to type elsewhere keeps the focus, or their letters would be taken for keys.
+  else if (!formsWithTyping().includes(document.activeElement.form)) focusOn(anchor);
 }
