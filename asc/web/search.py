@@ -124,19 +124,32 @@ def _usual_words(found: Concordance) -> dict[str, list[str]]:
 
 
 def _line(hit: dict[str, Any], found: Concordance) -> dict[str, Any]:
-    """Add to a hit its `left` context, the `rest` as texts that are marked or not, its `tree` and its `nodes`."""
-    left, *marked = hit["sentence"].split(OPEN)
-    rest = [(text, at == 0) for part in marked for at, text in enumerate(part.split(CLOSE, 1))] or [(left, False)]
-    tail, is_marked = rest[-1]
-    if len(tail) > CONTEXT and not is_marked:
+    """Add to a hit its `left` context, the `rest` of its sentence, its `tree`, and which words its `nodes` are."""
+    marks = []
+    words = []
+    for node in found.query.nodes:
+        if word_id := hit[f"{node}.id"]:
+            marks.append(f"{node}:{word_id}")
+            words.append(f"{node} is “{hit[f'{node}.form']}”")
+    left, rest = _in_context(hit["sentence"])
+    tree = url_for("sentences.tree", id=hit["sent_id"], mark=marks)
+    return hit | {"left": left, "rest": rest, "tree": tree, "nodes": ", ".join(words)}
+
+
+def _in_context(sentence: str) -> tuple[str, list[tuple[str, bool]]]:
+    """Return the text before a hit, and the rest as texts that are marked or not. Both ends are cut short."""
+    left, *parts = sentence.split(OPEN)
+    rest = []
+    for part in parts:
+        marked, _, after = part.partition(CLOSE)
+        rest += [(marked, True), (after, False)]
+    if not parts:
+        rest = [(left, False)]
+        left = ""
+    tail, _ = rest[-1]
+    if len(tail) > CONTEXT:
         rest[-1] = tail[:CONTEXT] + "…", False
-    nodes = [node for node in found.query.nodes if hit[f"{node}.id"]]
-    return hit | {
-        "left": left[-2 * CONTEXT :] if marked else "",
-        "rest": rest,
-        "tree": url_for("sentences.tree", id=hit["sent_id"], mark=[f"{node}:{hit[f'{node}.id']}" for node in nodes]),
-        "nodes": ", ".join(f"{node} is “{hit[f'{node}.form']}”" for node in nodes),
-    }
+    return left[-2 * CONTEXT :], rest
 
 
 def _around(sentence: str) -> str:

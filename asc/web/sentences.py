@@ -18,9 +18,14 @@ routes = Blueprint("sentences", __name__)
 
 # A word is pointed out as NAME:ID, and a stretch of the text as NAME:START:END.
 MARK = re.compile(r"([^:]+):([0-9]{1,9})(?::([0-9]{1,9}))?")
+MAX_MARKS = 50
 COLOURS = 6
+DOUBLE_WIDTH = r"[\p{Han}\p{Hangul}\p{Hiragana}\p{Katakana}]"
 # In pixels.
-LETTER, GAP, LEVEL, TOP = 9, 22, 30, 34
+LETTER = 9
+GAP = 22
+LEVEL = 30
+TOP = 34
 
 
 def tree_url(example: dict[str, Any]) -> str:
@@ -30,7 +35,10 @@ def tree_url(example: dict[str, Any]) -> str:
 
 def colour(role: str, slots: Sequence[str]) -> str:
     """Return the class that gives a slot its colour on a page with these slots."""
-    return "verb" if role == VERB else f"c{slots.index(role) % COLOURS}" if role in slots else "c0"
+    if role == VERB:
+        return "verb"
+    place = slots.index(role) if role in slots else 0
+    return f"c{place % COLOURS}"
 
 
 class Drawing(NamedTuple):
@@ -49,40 +57,62 @@ class Drawing(NamedTuple):
 @routes.get("/tree")
 def tree() -> str:
     sent_id = clean(request.args.get("id", ""))
-    marks = [match.groups() for one in request.args.getlist("mark")[:50] if (match := MARK.fullmatch(one))]
+    matches = map(MARK.fullmatch, request.args.getlist("mark")[:MAX_MARKS])
+    marks = [match.groups() for match in matches if match]
     drawings = [_drawing(one, marks) for one in find_trees(workbench().corpus, sent_id)]
     return render_template("tree.html", sent_id=sent_id, drawings=drawings)
 
 
 def _drawing(tree: Tree, marks: list[tuple[str, ...]]) -> Drawing:
-    role = pl.lit("")
-    for name, first, last in marks:
-        inside = (pl.col("start") >= int(first)) & (pl.col("end") <= int(last)) if last else pl.col("id") == int(first)
-        role = pl.when(inside).then(pl.lit(name)).otherwise(role)
-    table = tree.words.with_columns(role=role)
-    letters = pl.max_horizontal(
-        pl.col("form").str.len_chars()
-        + pl.col("form").str.count_matches(r"[\p{Han}\p{Hangul}\p{Hiragana}\p{Katakana}]"),
-        pl.col("deprel", "upos", "role").str.len_chars() * 0.8,
-    )
-    widths = table.select(LETTER * letters + GAP).to_series().to_numpy().astype(int)
-    x, heads = np.cumsum(widths) - widths // 2, table["head"].to_numpy() - 1
+    table = tree.words.with_columns(role=_role(marks))
+    widths = _widths(table)
+    x = np.cumsum(widths) - widths // 2
+    heads = table["head"].to_numpy() - 1
     levels = _levels(heads)
     floor = TOP + LEVEL * int(levels.max())
     # Higher arcs leave their head nearer its middle, so that none crosses another.
-    start = x[heads] + np.sign(x - x[heads]) * np.maximum(16 - 3 * levels, 4)
-    table = table.with_columns(x=x, head_x=start, top=floor - LEVEL * levels, width=widths)
+    off_middle = np.maximum(16 - 3 * levels, 4)
+    head_x = x[heads] + np.sign(x - x[heads]) * off_middle
+    table = table.with_columns(x=x, head_x=head_x, top=floor - LEVEL * levels, width=widths)
+
     roles = list(dict.fromkeys(name for name, _, _ in marks if name != VERB))
-    words = [word | {"colour": colour(word["role"], roles)} for word in table.to_dicts()]
-    spans = [word | {"role": word["colour"]} for word in words if word["role"]]
+    words = table.to_dicts()
+    spans = []
+    for word in words:
+        word["colour"] = colour(word["role"], roles)
+        if word["role"]:
+            spans.append(word | {"role": word["colour"]})
     return Drawing(tree, words, int(widths.sum()), floor, cut_at(tree.text, spans))
+
+
+def _role(marks: list[tuple[str, ...]]) -> pl.Expr:
+    """Return the name of the last mark that points a word out, or an empty text."""
+    role = pl.lit("")
+    for name, first, last in marks:
+        is_meant = pl.col("id") == int(first)
+        if last:
+            is_meant = (pl.col("start") >= int(first)) & (pl.col("end") <= int(last))
+        role = pl.when(is_meant).then(pl.lit(name)).otherwise(role)
+    return role
+
+
+def _widths(words: pl.DataFrame) -> np.ndarray:
+    """Return the room that each word needs for its form or for its labels, which are in smaller letters."""
+    form = pl.col("form")
+    form_letters = form.str.len_chars() + form.str.count_matches(DOUBLE_WIDTH)
+    label_letters = pl.col("deprel", "upos", "role").str.len_chars() * 0.8
+    width = LETTER * pl.max_horizontal(form_letters, label_letters) + GAP
+    return words.select(width).to_series().to_numpy().astype(int)
 
 
 def _levels(heads: np.ndarray) -> np.ndarray:
     """Return how high each word's arc goes: just above the shorter arcs between its ends. A root's is highest."""
-    levels, gaps = np.zeros(len(heads), int), np.zeros(len(heads), int)
-    for word in np.argsort(np.abs(heads - np.arange(len(heads))), kind="stable"):
+    levels = np.zeros(len(heads), int)
+    over_gaps = np.zeros(len(heads), int)
+    lengths = np.abs(heads - np.arange(len(heads)))
+    for word in np.argsort(lengths, kind="stable"):
         if heads[word] >= 0:
-            between = slice(*sorted((word, heads[word])))
-            levels[word] = gaps[between] = gaps[between].max() + 1
+            left, right = sorted((word, heads[word]))
+            levels[word] = over_gaps[left:right].max() + 1
+            over_gaps[left:right] = levels[word]
     return np.where(heads < 0, levels.max() + 1, levels)
