@@ -44,10 +44,13 @@ def worksheets(data: bytes, path: Path) -> Iterator[pl.DataFrame]:
             _check_size(zipfile.ZipFile(io.BytesIO(data)), len(data), path)
         book = fastexcel.read_excel(data)
         for name in book.sheet_names:
-            sheet = book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string").to_polars()
+            loaded = book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string")
+            sheet = loaded.to_polars()
             if sheet.width:
                 filled = sheet.select(pl.any_horizontal(pl.all().is_not_null())).to_series()
-                sheet = sheet.with_row_index("number", 1).filter(filled)
+                # The reader leaves out the empty columns on the left, which would give the others wrong letters.
+                margin = [pl.lit(None).alias(str(at)) for at in range(loaded.selected_columns[0].absolute_index)]
+                sheet = sheet.select(*margin, pl.all()).with_row_index("number", 1).filter(filled)
             yield sheet
     except (fastexcel.FastExcelError, zipfile.BadZipFile, zlib.error, SyntaxError, ValueError, RuntimeError) as cause:
         raise unreadable(path, cause) from None

@@ -21,7 +21,8 @@ from asc.lexicon.sheets.merging import Merge
 from asc.lexicon.sheets.stored import Stored, stored_items
 from asc.lexicon.sheets.typed import Speller, bare
 
-PATTERNS = """SELECT id, construction, fixed, sense, deleted, own OR count > 0 AS is_listed FROM full_patterns
+OF_ITS_PATTERN = ("label", "sense", "definition")
+PATTERNS = """SELECT id, construction, fixed, deleted, own OR count > 0 AS is_listed FROM full_patterns
 WHERE entry = ? AND query IS NULL ORDER BY deleted, is_listed DESC, position NULLS LAST, count DESC"""
 EXAMPLE = """SELECT id FROM examples e WHERE pattern = ?1 AND ?2 IN (text, original) AND NOT deleted
 AND (own OR EXISTS (SELECT 1 FROM offers WHERE (pattern, example) = (?1, e.id))) ORDER BY own DESC"""
@@ -66,6 +67,7 @@ class Additions:
         self.find_entry = cache(partial(reading.find_entry, self.database))
         # A new example goes to the pattern that the sheet shows, whatever that is called in the lexicon by now.
         self.shown_patterns = {_key(row["verb"], row["construction"]): item.pattern for row, item in reversed(known)}
+        # Copies of a pattern differ in their senses.
         self.shown_senses = {
             (_key(row["verb"], row["construction"]), row["sense"]): item.id
             for row, item in reversed(known)
@@ -75,22 +77,33 @@ class Additions:
 
     def items(self, rows: list[Row]) -> Known:
         """Return the rows that can be applied, each with its item as it was before the sheet."""
-        ids = {}
-        for row in sorted(rows, key=lambda row: bool(row["example"])):
-            if key := self._item(row):
-                ids[row.number] = key
-        stored = stored_items(self.database, ids.values())
-        found = [(row, stored[ids[row.number]]) for row in rows if row.number in ids]
-        return [(row, self._as_before(row, item)) for row, item in found]
+        ids = [(row, self._item(row)) for row in sorted(rows, key=lambda row: bool(row["example"]))]
+        stored = stored_items(self.database, [key for _, key in ids if key])
+        found = []
+        for row, key in ids:
+            if not key:
+                continue
+            item = stored[key]
+            self._check_repeated(row, item)
+            # One row may give both a pattern, with its label and sense, and an example of it.
+            if item.is_example and (cells := {name: row.cells.pop(name) for name in OF_ITS_PATTERN if row[name]}):
+                naming = {"verb": row["verb"], "construction": row["construction"]}
+                found.append((Row(row.number, naming | cells, row.formulas), self._as_before(stored[item.pattern])))
+            found.append((row, self._as_before(item)))
+        return found
 
-    def _as_before(self, row: Row, item: Stored) -> Stored:
+    def _as_before(self, item: Stored) -> Stored:
+        if item.id not in self.added:
+            return item
+        return replace(item, cells=item.cells | {"decision": ""}, own=item.own - {"label"})
+
+    def _check_repeated(self, row: Row, item: Stored) -> None:
         if item.id in self.added:
-            return replace(item, cells=item.cells | {"decision": ""}, own=item.own - {"label"})
+            return
         if item.cells["decision"] == ACCEPT:
             self.merge.agreed |= {(item.id, column) for column in ("decision", "construction", "example")}
         elif not row["decision"]:
             self.merge.note(row, "the lexicon has this already, so the row does not accept it. Write a decision")
-        return item
 
     def _item(self, row: Row) -> str | None:
         if broken := [column for column in ("verb", "construction", "example") if is_error(row[column])]:
@@ -166,7 +179,7 @@ class Additions:
         return self.speller.allows_slots(row, typed.construction)
 
     def _is_undone_by_adding(self, item: str, *columns: str) -> bool:
-        """Return whether an editor has deleted an item, or replaced one of these fields, since the sheet was written."""
+        """Return whether an editor has deleted an item, or replaced one of these fields, after the sheet."""
         edits = {column: self.merge.edits_since.get((item, column)) for column in columns}
         return any(edit["after"] if column == "deleted" else edit["before"] for column, edit in edits.items() if edit)
 

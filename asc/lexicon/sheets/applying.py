@@ -12,7 +12,7 @@ from asc.lexicon.sheets.belonging import ADVICE, Known, check_belonging
 from asc.lexicon.sheets.filled import Row, Sheet, quoted, read_sheet
 from asc.lexicon.sheets.merging import CONFLICTS, Merge
 from asc.lexicon.sheets.rows import RowMerge
-from asc.lexicon.sheets.senses import merge_senses
+from asc.lexicon.sheets.senses import merge_senses, name_emptied_senses
 from asc.lexicon.sheets.stamps import FORM, StampReader, digest
 from asc.lexicon.sheets.stored import stored_items
 from asc.lexicon.sheets.typed import Speller
@@ -127,6 +127,7 @@ def _merged(change: Change, sheet: Sheet, conflicts: str, counter: Counter | Non
         RowMerge(merge, speller, row, item).run()
     merge_senses(merge, [*known, *added])
     merge.settle_taken_back()
+    name_emptied_senses(merge)
     return merge
 
 

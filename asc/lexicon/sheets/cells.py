@@ -38,10 +38,15 @@ FORMULA_STARTS = ("=", "+", "-", "@")
 ERROR = re.compile(r"#[^\sa-z]{3,12}[?!]|#N/A|Err:\d{3}")
 NUMBER = re.compile(r"[-+]?\d*\.?\d+(e[-+]?\d+)?%?")
 MONTHS = {name.lower(): number for number, name in enumerate(calendar.month_abbr) if name}
-DATE_PART = rf"(?:\d+|(?:{'|'.join(MONTHS)})[a-z]*)"
-DATE = re.compile(rf"{DATE_PART}(?:[-/.:, ]+{DATE_PART})+\.?(?: [ap]m)?")
+MONTH = "|".join(name.lower() for name in (*calendar.month_name, *calendar.month_abbr) if name)
+DATE_PART = rf"(?:\d+|{MONTH})"
+# What a spreadsheet takes for a date or a time, and how it then shows it.
+LIKE_A_DATE = re.compile(rf"{DATE_PART}(?:(?:[-/.:]|,? ){DATE_PART}){{1,2}}")
+DATE = re.compile(rf"\d+[-/.:]\d+[-/.:]\d+(?: \d+:[\d:]+)?(?: [ap]m)?|(?:\d+[-. ]+)?(?:{MONTH})(?:[-., ]+\d+)*")
 # A spreadsheet keeps 15 digits of a number, and writes a long one to a CSV file with as few as three.
 SCIENTIFIC_ERROR = 0.005
+HALF_A_DIGIT = 0.51
+MAX_DECIMALS = 6
 
 
 def with_lines(text: str) -> str:
@@ -75,16 +80,15 @@ def is_mangled(typed: str, written: str) -> bool:
 
 def is_same_figure(typed: str, written: str) -> bool:
     """Return whether a count or a share is only shown otherwise: 0.5357 as 54%, as 0,54, or as 5357."""
-    shown = _number(typed.replace(" ", ""))
     if not typed or not written:
         return typed == written
-    if re.sub(r"\D", "", typed).strip("0") == re.sub(r"\D", "", written).strip("0") and shown is None:
-        return True
+    shown = _number(re.sub(r"[ ']", "", typed))
     if shown is None:
         return bool(DATE.fullmatch(typed.lower()))
-    decimals = len(re.split("[.,]", typed.rstrip("% ") + ".")[1]) + (2 if typed.endswith("%") else 0)
-    has_lost_its_point = re.sub(r"\D", "", typed).lstrip("0") == written.replace(".", "").lstrip("0")
-    return has_lost_its_point or abs(shown - float(written)) <= 0.51 * 10**-decimals
+    has_same_digits = re.sub(r"\D", "", typed).lstrip("0") == written.replace(".", "").lstrip("0")
+    fraction = re.search(r"[.,](\d+)", typed)
+    decimals = (len(fraction[1]) if fraction else 0) + (2 if typed.endswith("%") else 0)
+    return has_same_digits or abs(shown - float(written)) <= HALF_A_DIGIT * 10 ** -min(decimals, MAX_DECIMALS)
 
 
 def _is_miscoded(typed: str, written: str) -> bool:
@@ -113,11 +117,11 @@ def _is_same_number(typed: str, written: str) -> bool:
 def _is_same_date(typed: str, written: str) -> bool:
     """The date is laid out in another way, and has all the numbers that were written."""
     texts = (typed.lower(), written.lower())
-    if not all(map(DATE.fullmatch, texts)) or _number(typed) is not None:
+    if not DATE.fullmatch(texts[0]) or not LIKE_A_DATE.fullmatch(texts[1]):
         return False
     shown_layout, written_layout = (re.sub(r"\d+", "0", text) for text in texts)
-    shown, meant = ({_date_part(part) for part in re.findall(DATE_PART, text)} for text in texts)
-    return (shown_layout != written_layout and meant <= shown) or meant == shown
+    shown, meant = ([_date_part(part) for part in re.findall(DATE_PART, text)] for text in texts)
+    return shown == meant or (shown_layout != written_layout and set(meant) <= set(shown))
 
 
 def _date_part(part: str) -> int:

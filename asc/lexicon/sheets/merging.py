@@ -21,7 +21,7 @@ CONFLICTS = ("stop", "keep", "overwrite")
 COLUMN_OF = {name: name for name in ("construction", "label", "decision", "note", "sense", "definition", "source")}
 COLUMN_OF["text"] = "example"
 # Undoing and redoing bring no value of their own.
-EDITS_SINCE = """SELECT item, field, before, after, change, editor, sheet, sheet_revision
+EDITS_SINCE = """SELECT item, field, before, after, editor, sheet, sheet_revision
 FROM edits JOIN changes ON id = change WHERE change > ? AND kind = 'edit' ORDER BY change"""
 
 
@@ -43,6 +43,16 @@ class Cell(NamedTuple):
         return self.row[self.column]
 
 
+class Apply(NamedTuple):
+    """A file that an editor has applied, once or several times."""
+
+    sheet: str
+    editor: str
+
+    def __str__(self) -> str:
+        return f"{self.sheet or 'a table'}, which {self.editor} applied"
+
+
 class Merge:
     """A sheet on its way into a `change`. `clashes` and `notes` say in words what did not simply go in."""
 
@@ -56,7 +66,7 @@ class Merge:
         # The cells in which the sheet says what the lexicon has already.
         self.agreed: set[tuple[str, str]] = set()
         self._edited: dict[tuple[str, str], Cell] = {}
-        self._taken_back: defaultdict[int, dict[tuple[str, str], Cell]] = defaultdict(dict)
+        self._taken_back: defaultdict[Apply, dict[tuple[str, str], Cell]] = defaultdict(dict)
 
     @cached_property
     def edits_since(self) -> dict[tuple[str, str], sqlite3.Row]:
@@ -110,42 +120,48 @@ class Merge:
     def untouched(self, cell: Cell) -> None:
         """Take in a cell that is as it was written, while the lexicon has something else."""
         edit = self.edits_since.get(cell.key)
-        if edit and edit["sheet_revision"] == self._revision and self._stands(edit):
-            self._taken_back[edit["change"]].setdefault(cell.key, cell)
+        earlier = self._apply_of(edit) if edit else None
+        if edit and earlier and self._stands(edit):
+            self._taken_back[earlier].setdefault(cell.key, cell)
 
     def settle_taken_back(self) -> None:
         """Clear what the same sheet no longer has, leave what a colleague's copy lacks, and ask if it may be either."""
         has_new_work = bool(self.change.edited or self.clashes)
-        for change, cells in self._taken_back.items():
-            earlier = {key: edit for key, edit in self.edits_since.items() if edit["change"] == change}
-            applied = next(iter(earlier.values()))
-            filled = {key for key in earlier if key[1] in COLUMN_OF.values()}
-            has_same_name = bool(self.sheet.file_name) and applied["sheet"] == self.sheet.file_name
-            has_most = 2 * len(filled & self.agreed) >= len(filled)
-            is_same_sheet = has_same_name and applied["editor"] == self.change.author.editor
-            origin = f"{applied['sheet'] or 'a table'}, which {applied['editor']} applied"
-
-            lacking = [cell for key, cell in cells.items() if key not in self._edited and key not in self.agreed]
-            if is_same_sheet and (has_most or not has_new_work):
-                for cell in lacking:
-                    self._store(cell)
-                    self.note(
-                        cell.row,
-                        f"the {cell.column} {quoted(cell.now)} is taken back, since the sheet no longer has it",
-                    )
+        spoken_for = self._edited.keys() | self.agreed
+        for earlier, cells in self._taken_back.items():
+            lacking = [cell for key, cell in cells.items() if key not in spoken_for]
+            has_same_name = bool(earlier.sheet) and earlier.sheet == self.sheet.file_name
+            has_same_editor = earlier.editor == self.change.author.editor
+            if has_same_name and has_same_editor and (self._has_most_of(earlier) or not has_new_work):
+                self._clear(lacking)
             elif has_same_name or not has_new_work:
-                for cell in lacking:
-                    here = quoted(cell.typed) if cell.typed else "it is empty"
-                    if self.clash(
-                        cell.row, f"the {cell.column} is now {quoted(cell.now)} from {origin}, and here {here}"
-                    ):
-                        self._store(cell)
+                self._ask_about(lacking, earlier)
             elif lacking:
-                self.notes.append(
-                    f"{lacking[0].row}: this sheet lacks what came from {origin}, in {counted(len(lacking), 'cell')} "
-                    "from here on. It is taken for a colleague's copy, so that stays. To clear such a cell, empty it "
-                    "in a new sheet"
+                self.note(
+                    lacking[0].row,
+                    f"this sheet lacks {counted(len(lacking), 'cell')} from {earlier}. It is taken for a colleague's "
+                    "copy, which clears nothing. To clear a cell, empty it in a new sheet",
                 )
+
+    def _has_most_of(self, earlier: Apply) -> bool:
+        edits = self.edits_since.items()
+        filled = {key for key, edit in edits if key[1] in COLUMN_OF.values() and self._apply_of(edit) == earlier}
+        return 2 * len(filled & self.agreed) >= len(filled)
+
+    def _clear(self, cells: list[Cell]) -> None:
+        for cell in cells:
+            self._store(cell)
+            self.note(cell.row, f"the {cell.column} {quoted(cell.now)} is taken back, since the sheet no longer has it")
+
+    def _ask_about(self, cells: list[Cell], earlier: Apply) -> None:
+        for cell in cells:
+            here = quoted(cell.typed) if cell.typed else "it is empty"
+            if self.clash(cell.row, f"the {cell.column} is now {quoted(cell.now)} from {earlier}, and here {here}"):
+                self._store(cell)
+
+    def _apply_of(self, edit: sqlite3.Row) -> Apply | None:
+        """Return where an edit came from, if that was a sheet written from the same state as this one."""
+        return Apply(edit["sheet"], edit["editor"]) if edit["sheet_revision"] == self._revision else None
 
     @cached_property
     def _revision(self) -> int:

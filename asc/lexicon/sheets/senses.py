@@ -16,6 +16,10 @@ from asc.lexicon.sheets.stored import Stored
 
 SENSES = "SELECT * FROM senses WHERE entry = ? ORDER BY rowid"
 FIRST_EDIT_AFTER = "SELECT before FROM edits WHERE item = ? AND field = ? AND change > ? ORDER BY change LIMIT 1"
+EMPTIED = """SELECT DISTINCT definition, headword
+FROM edits JOIN senses s ON s.id = before JOIN full_entries e ON e.id = s.entry
+WHERE change = ? AND field = 'sense' AND definition != '' AND NOT s.deleted
+AND NOT EXISTS (SELECT 1 FROM patterns WHERE entry = s.entry AND sense = s.id AND NOT deleted)"""
 MAX_DIGITS = 4
 
 
@@ -31,6 +35,12 @@ def merge_senses(merge: Merge, rows: Known) -> None:
             merge.note(row, f"the definition {quoted(row['definition'])} is not applied. It needs the column 'sense'")
     for (entry, revision), own in groups.items():
         _EntrySenses(merge, entry, revision, own).run()
+
+
+def name_emptied_senses(merge: Merge) -> None:
+    """No sheet will show such a sense again, and exports will."""
+    for definition, headword in merge.database.execute(EMPTIED, [merge.change.id]):
+        merge.notes.append(f"the sense {quoted(definition)} stays in the entry '{headword}', but has no pattern left")
 
 
 class _EntrySenses:
@@ -56,11 +66,15 @@ class _EntrySenses:
                 self._place(row, item, number)
             self._define(number, rows)
         self._reorder()
-        for number in self.by_number.keys() & self.senses.keys():
-            if (self.senses[number], "deleted") in self.change.edited:
-                given = self._order(None).index(self.senses[number]) + 1
-                if given != number:
-                    self.merge.note(self.by_number[number][0][0], f"the new sense {number} has become sense {given}")
+        self._name_other_numbers()
+
+    def _name_other_numbers(self) -> None:
+        """Say where a new sense could not have the number that the sheet gives it."""
+        order = self._order(None)
+        for number, sense in sorted(self.senses.items()):
+            if sense not in self.stored and order.index(sense) + 1 != number:
+                first_row = self.by_number[number][0][0]
+                self.merge.note(first_row, f"the new sense {number} has become sense {order.index(sense) + 1}")
 
     def _has_number(self, row: Row) -> bool:
         text = row["sense"]
