@@ -434,7 +434,7 @@ def test_applying_again_does_not_bring_back_what_was_removed(anna, ben, what):
     assert apply(anna, rows).changes == 2
     nap = pattern(ben, "nap", "nsubj V")
     if what == "correction":
-        ben.correct(nap, "nsubj V obj")
+        apply(ben, edited(sheet(ben, "nap"), "nap", "nsubj V", construction="nsubj V obj"), name="ben.csv")
     else:
         ben.delete({"pattern": nap, "example": nap.examples[0], "entry": ben.entry("nap")}[what])
     with pytest.raises(Clashes):

@@ -15,7 +15,7 @@ from asc.lexicon.editing.patterns import Typed
 from asc.lexicon.model import ACCEPT, Pattern
 from asc.lexicon.notation import entry_id, example_id, parsed
 from asc.lexicon.sheets.belonging import Known
-from asc.lexicon.sheets.cells import is_error, plain
+from asc.lexicon.sheets.cells import NAMING, is_error, plain
 from asc.lexicon.sheets.filled import Row, quoted
 from asc.lexicon.sheets.merging import Merge
 from asc.lexicon.sheets.stored import Stored, stored_items
@@ -106,7 +106,7 @@ class Additions:
             self.merge.note(row, "the lexicon has this already, so the row does not accept it. Write a decision")
 
     def _item(self, row: Row) -> str | None:
-        if broken := [column for column in ("verb", "construction", "example") if is_error(row[column])]:
+        if broken := [column for column in NAMING if is_error(row[column])]:
             self.merge.is_readable(row, broken[0])
             return None
         pattern = self._pattern(row)
@@ -173,7 +173,9 @@ class Additions:
         is_gone = any(self._is_undone_by_adding(one["id"], "deleted") for one in alike)
         for one in self.database.execute(PATTERNS, [entry]):
             edit = self.merge.edits_since.get((one["id"], "construction"))
-            is_gone |= bool(edit and edit["before"] == str(typed.construction) and edit["sheet"] is None)
+            # A sheet may itself correct a pattern and add the old one again, which splits it.
+            if edit and not self.merge.apply_of(edit):
+                is_gone |= edit["before"] == str(typed.construction)
         if is_gone and not self.merge.clash(row, "this pattern has been deleted or corrected, and here it is added"):
             return False
         return self.speller.allows_slots(row, typed.construction)

@@ -7,6 +7,7 @@ import sqlite3
 from collections import Counter
 
 from asc.errors import TableError
+from asc.lexicon.sheets.cells import NAMING
 from asc.lexicon.sheets.filled import Row, Sheet, quoted
 from asc.lexicon.sheets.stamps import digest
 from asc.lexicon.sheets.stored import Stored
@@ -14,7 +15,6 @@ from asc.lexicon.sheets.stored import Stored
 Known = list[tuple[Row, Stored]]
 
 ADVICE = "To add another, leave id and stamp empty. If you sorted, were all columns selected?"
-NAMING = ("verb", "construction", "example")
 # A column has been sorted if this share of its changed cells have what others among them had.
 MOVED_SHARE = 0.75
 SENTENCE = "SELECT DISTINCT coalesce(nullif(original, ''), text) FROM examples WHERE original != '' OR NOT deleted"

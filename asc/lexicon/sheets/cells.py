@@ -23,6 +23,8 @@ COLUMNS = (
     "stamp",
 )
 FIGURES = ("count", "share")
+# These say which pattern or example a row speaks of.
+NAMING = ("verb", "construction", "example")
 TEXTS = tuple(column for column in COLUMNS if column not in (*FIGURES, "id", "stamp"))
 
 NOT_FOUND = "not found in the corpus"

@@ -85,13 +85,13 @@ class Merge:
 
     def is_readable(self, row: Row, column: str, now: str = "") -> bool:
         """Return whether a cell has an editor's text. If it has a spreadsheet's error, name it."""
-        may_be_error = self.sheet.hides_errors and not row[column] and now.startswith(FORMULA_STARTS)
-        if not is_error(row[column]) and not may_be_error:
+        if is_error(row[column]):
+            fault = f"the {column} {quoted(row.formulas.get(column, row[column]))} is"
+        elif self.sheet.hides_errors and not row[column] and now.startswith(FORMULA_STARTS):
+            fault = f"the emptied {column} may be"
+        else:
             return True
-        typed = quoted(row.formulas.get(column, row[column]))
-        self.note(
-            row, f"the {column} {typed} is a formula's error, and is not applied. Start a text with an apostrophe"
-        )
+        self.note(row, f"{fault} a formula's error, and is not applied. Start a text with an apostrophe")
         return False
 
     def edited(self, cell: Cell, is_newer: bool, objection: str = "", is_same: bool | None = None) -> None:
@@ -99,7 +99,8 @@ class Merge:
 
         It clashes if the lexicon's value `is_newer` than the sheet, or if there is another `objection`.
         """
-        row, column = cell.row, cell.column
+        row = cell.row
+        column = cell.column
         first = self._edited.setdefault(cell.key, cell)
         if first is not cell:
             if plain(column, first.typed) != plain(column, cell.typed):
@@ -120,7 +121,7 @@ class Merge:
     def untouched(self, cell: Cell) -> None:
         """Take in a cell that is as it was written, while the lexicon has something else."""
         edit = self.edits_since.get(cell.key)
-        earlier = self._apply_of(edit) if edit else None
+        earlier = self.apply_of(edit) if edit else None
         if edit and earlier and self._stands(edit):
             self._taken_back[earlier].setdefault(cell.key, cell)
 
@@ -145,7 +146,7 @@ class Merge:
 
     def _has_most_of(self, earlier: Apply) -> bool:
         edits = self.edits_since.items()
-        filled = {key for key, edit in edits if key[1] in COLUMN_OF.values() and self._apply_of(edit) == earlier}
+        filled = {key for key, edit in edits if key[1] in COLUMN_OF.values() and self.apply_of(edit) == earlier}
         return 2 * len(filled & self.agreed) >= len(filled)
 
     def _clear(self, cells: list[Cell]) -> None:
@@ -159,7 +160,7 @@ class Merge:
             if self.clash(cell.row, f"the {cell.column} is now {quoted(cell.now)} from {earlier}, and here {here}"):
                 self._store(cell)
 
-    def _apply_of(self, edit: sqlite3.Row) -> Apply | None:
+    def apply_of(self, edit: sqlite3.Row) -> Apply | None:
         """Return where an edit came from, if that was a sheet written from the same state as this one."""
         return Apply(edit["sheet"], edit["editor"]) if edit["sheet_revision"] == self._revision else None
 

@@ -4,7 +4,7 @@ from functools import partial
 
 from asc.lexicon.editing import fields, patterns
 from asc.lexicon.editing.patterns import Typed
-from asc.lexicon.sheets.cells import FIGURES, NOT_FOUND, TEXTS, is_same_figure
+from asc.lexicon.sheets.cells import FIGURES, NAMING, NOT_FOUND, TEXTS, is_same_figure
 from asc.lexicon.sheets.filled import Row, quoted
 from asc.lexicon.sheets.merging import Cell, Merge
 from asc.lexicon.sheets.stamps import BLANK
@@ -15,8 +15,6 @@ from asc.lexicon.sheets.typed import Speller
 OF_PATTERN = ("construction", "label", "decision", "note")
 OF_EXAMPLE = ("example", "source", "decision", "note")
 OF_SENSE = ("sense", "definition")
-# In a row that an editor has added, these say which item is meant.
-NAMING = ("verb", "construction", "example")
 ADVICE = {
     "verb": "To give another verb this pattern, add a row",
     "construction": "A verb's pattern is corrected in its own row",
@@ -50,7 +48,8 @@ class RowMerge:
                 self._name(column)
 
     def _text(self, column: str) -> None:
-        row, item = self.row, self.item
+        row = self.row
+        item = self.item
         if column in OF_SENSE and not item.is_example and not item.is_deleted:
             return
         if column == "source" and not item.is_example and row[column] in ("", NOT_FOUND):
@@ -84,7 +83,9 @@ class RowMerge:
         return column == "label" and self.row.is_edited("construction")
 
     def _edit(self, cell: Cell) -> None:
-        row, item, column = self.row, self.item, cell.column
+        row = self.row
+        item = self.item
+        column = cell.column
         is_same = None
         if not cell.typed and column == "label":
             is_same = column not in item.own
@@ -100,7 +101,8 @@ class RowMerge:
 
     def _objection(self) -> str:
         """Say what an editor has meanwhile made of the item, so that it is no longer what the row speaks of."""
-        row, item = self.row, self.item
+        row = self.row
+        item = self.item
         since = self.merge.edits_since
 
         def differs(column: str) -> bool:
