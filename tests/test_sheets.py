@@ -461,6 +461,12 @@ def test_a_pattern_that_changes_its_sense_leaves_its_definition_behind(anna, two
     assert "'hand over' stays in the entry" in note
 
 
+def test_a_new_sense_has_the_definition_that_its_rows_show(anna, two_senses):
+    rows = edited(two_senses, *TO, sense="3")
+    apply(anna, rows)
+    assert senses(anna)[2] == ("hand over", [GIVE_TO]) and apply(anna, rows) == (0, [])
+
+
 def test_a_number_means_the_sense_that_had_it_in_the_sheet(anna, ben, two_senses):
     ben.move(ben.entry("give").senses[1], position=1)
     apply(anna, [*edited(two_senses, *TO, definition="pass"), new("give", "nsubj V", sense="1")])
@@ -591,3 +597,25 @@ def test_sheets_that_are_applied_at_once_lose_nothing(anna):
     for process in processes:
         assert b"Applied" in process.communicate()[1]
     assert query("SELECT count(*) FROM edits WHERE after = 'accept'") == [(len(rows),)]
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_any_sorting_into_senses_is_stored_as_the_sheet_shows_it(anna, seed):
+    choose = random.Random(seed).choice
+    anna.add_pattern(anna.entry("give"), "nsubj V")
+    for turn in range(3):
+        rows = sheet(anna, "give")
+        own = [row for row in rows if row["label"]]
+        for row in own:
+            row["sense"] = choose(["", "1", "2", "3"])
+            row["definition"] = row["sense"] and f"meaning {row['sense']} of turn {turn}"
+        before = shown(anna, "give")
+        # A number may be that of a sense with no row, whose definition the sheet has not shown.
+        changes = apply(anna, rows, "overwrite").changes
+        stored = {one: definition for definition, patterns in senses(anna) for one in patterns}
+        assert stored == {row["construction"]: row["definition"] for row in own if row["sense"]}
+        assert apply(anna, rows).changes == 0
+        if changes:
+            anna.undo()
+            assert shown(anna, "give") == before
+            anna.redo()
