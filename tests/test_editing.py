@@ -42,7 +42,7 @@ def test_a_slot_has_a_label_a_type_and_a_role(anna):
     assert [(slot.type, slot.role) for slot in own.slots] == [("", ""), ("", ""), ("thing", "theme")]
     anna.edit(thing, label="")
     assert pattern(anna, "give", GIVE).label == "give (sb) sb/sth"
-    with pytest.raises(AscError, match="'agnet' is no role. Did you mean: agent"):
+    with pytest.raises(AscError, match=r"'agnet' is no role\. Did you mean: agent"):
         anna.edit(subject, role="agnet")
 
 

@@ -15,6 +15,7 @@ from asc.lexicon.editing.changes import Conflict
 from asc.lexicon.editor import Editor
 from asc.lexicon.evidence.building import build_with
 from asc.lexicon.evidence.counting import Counter
+from asc.lexicon.sheets.applying import apply_sheet
 
 
 def test_a_stale_decision_is_refused_and_other_fields_go_through(anna, ben):
@@ -37,6 +38,8 @@ def test_an_editors_other_tab_counts_as_someone_else_and_both_notes_are_kept(ann
     for fields in ({"label": "third"}, {"note": ""}):
         with pytest.raises(Conflict, match="you have, elsewhere"):
             tab.edit(own, **fields)
+    tab.edit(own, note="formal, dated")
+    assert anna.item(own.id).note == "informal\nformal\nformal, dated"
 
 
 def test_what_was_worked_on_unseen_is_not_deleted_and_what_was_deleted_is_not_edited(anna, ben):
@@ -130,7 +133,9 @@ class Colleague:
     def send_the_sheet(self, token):
         sheet = self.sheet.copy()
         sheet.loc[self.draw.randrange(len(sheet)), "note"] = token
-        self.lexicon.apply(sheet)
+        applied = apply_sheet(self.lexicon, sheet)
+        if any(token in note for note in applied.notes):
+            raise AscError("The cell was named, and not applied.")
 
     def act(self, token):
         """Do something, and return whether the token must now be in the lexicon."""

@@ -387,7 +387,9 @@ def test_all_kinds_of_cells_can_be_taken_back(anna):
     blank = sheet(anna)
     before = [(row["label"], row["example"], row["source"], row["sense"], row["note"]) for row in blank]
     apply(anna, edited(worked_on(blank)[:-2], "give", "nsubj V iobj obj", construction=GIVE))
-    assert "'let have' stays in the entry" in apply(anna, blank).notes[-1]
+    with pytest.raises(Clashes, match="in 9 cells"):
+        apply(anna, blank)
+    assert "'let have' stays in the entry" in apply(anna, blank, "overwrite").notes[-1]
     assert [(row["label"], row["example"], row["source"], row["sense"], row["note"]) for row in sheet(anna)] == before
 
 

@@ -121,7 +121,10 @@ class Change:
         for edit in self.database.execute(SINCE, [json.dumps(items), self.seen, field]).fetchall():
             key = (edit["item"], edit["field"])
             is_from_here = self.author.window and edit["window"] == self.author.window
-            known[key] = edit["after"] if is_from_here else known.get(key, edit["before"])
+            known.setdefault(key, edit["before"])
+            # A note that was joined to another's has more in it than its window wrote.
+            if is_from_here and edit["before"] == known[key]:
+                known[key] = edit["after"]
             last[key] = edit
         return (edit for key, edit in last.items() if edit["after"] != known[key] and key not in self.edited)
 

@@ -16,6 +16,8 @@ from asc.lexicon.sheets.cells import FORMULA_STARTS, is_error, plain
 from asc.lexicon.sheets.filled import Row, Sheet, quoted
 from asc.progress import counted
 
+# A colleague's copy may have the same file name, and must not wipe out what the first one brought.
+CLEARED_UNASKED = 3
 CONFLICTS = ("stop", "keep", "overwrite")
 # The column of each field that a sheet can set.
 COLUMN_OF = {name: name for name in ("construction", "label", "decision", "note", "sense", "definition", "source")}
@@ -133,7 +135,8 @@ class Merge:
             lacking = [cell for key, cell in cells.items() if key not in spoken_for]
             has_same_name = bool(earlier.sheet) and earlier.sheet == self.sheet.file_name
             has_same_editor = earlier.editor == self.change.author.editor
-            if has_same_name and has_same_editor and (self._has_most_of(earlier) or not has_new_work):
+            is_later_save = has_same_name and has_same_editor and (self._has_most_of(earlier) or not has_new_work)
+            if is_later_save and len(lacking) <= CLEARED_UNASKED:
                 self._clear(lacking)
             elif has_same_name or not has_new_work:
                 self._ask_about(lacking, earlier)
