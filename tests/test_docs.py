@@ -64,7 +64,11 @@ def test_each_option_is_a_keyword_of_the_python_twin():
     for name, command in REFERENCE["commands"](typer.main.get_command(app)):
         if (word := name.split()[-1]) not in {"demo", "rules"}:
             home = asc.Lexicon if "lexicon" in name else asc
-            functions = [asc.Corpus, *(getattr(home, twin) for twin in twins.get(word, word).split())]
+            functions = [
+                asc.Corpus,
+                asc.Lexicon if "lexicon" in name else asc.Corpus,
+                *(getattr(home, twin) for twin in twins.get(word, word).split()),
+            ]
             keywords = {keyword for function in functions for keyword in inspect.signature(function).parameters}
             for option in (one.opts[0][2:].replace("-", "_") for one in command.params if one.opts[0][:2] == "--"):
                 assert {option, f"{option}s", f"{option[:-1]}ies"} & (keywords | own), (name, option)

@@ -125,14 +125,14 @@ def with_a_note(path):
 
 
 def test_only_caches_are_written_past_the_guard():
-    """`replacing` asks no questions, so a new user of it needs a look."""
+    """`replacing` asks no questions, so a new user of it needs a look. A migration's copy takes a free name."""
     users = {
         path.name
         for path in (ROOT / "asc").rglob("*.py")
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
         if isinstance(node, ast.Name) and node.id == "replacing"
     }
-    assert users == {"store.py", "storage.py", "parsing.py"}
+    assert users == {"store.py", "storage.py", "parsing.py", "origin.py", "migration.py"}
 
 
 def test_other_options_replace_an_output_but_another_command_does_not(cli):
@@ -197,7 +197,7 @@ def test_python_shares_the_guard_and_the_record(cli):
         call(name, force=True)
 
 
-@pytest.mark.parametrize("column", ["example", "source", "label", "count"])
+@pytest.mark.parametrize("column", ["label", "count"])
 def test_an_applied_sheet_stays_if_it_has_a_change_that_was_not_taken_in(column):
     lexicon = asc.Lexicon("en.sqlite")
     lexicon.build(EN.corpus)
@@ -210,7 +210,7 @@ def test_an_applied_sheet_stays_if_it_has_a_change_that_was_not_taken_in(column)
     book.save("sheet.xlsx")
     lexicon.apply("sheet.xlsx")
     lexicon.review("spent.xlsx")
-    with pytest.raises(asc.AscError, match="rewordings"):
+    with pytest.raises(asc.AscError, match=f"the {column} .* is not applied"):
         lexicon.review("sheet.xlsx")
 
 

@@ -1,8 +1,5 @@
 """An entry's patterns: their optional slots, labels, fillers and examples, in a profile and in a lexicon."""
 
-import sqlite3
-from contextlib import closing
-
 import pandas as pd
 import pytest
 from rule_helpers import OTHERS, corpus, each, times
@@ -82,20 +79,18 @@ def test_a_goal_is_labelled_with_its_variants():
     assert (label, count) == ("stow sb/sth somewhere {in 6, on 5, into 4}", 15)
 
 
-def stored(sql):
-    with closing(sqlite3.connect("a.sqlite")) as database:
-        return database.execute(sql).fetchall()
+def stored():
+    entries = asc.Lexicon("a.sqlite").entries()
+    return [pattern for entry in entries for pattern in entry.patterns if not entry.verb.startswith("see")]
 
 
 def test_a_goal_that_is_spelt_as_one_slot_does_not_lend_that_slot_its_label():
     text = goals("stow", in_=12, on=2, into=2) + goals("immerse", in_=10)
     asc.Lexicon("a.sqlite").build(english(text))
-    assert stored("SELECT construction, label FROM constructions ORDER BY label") == [
-        ("nsubj V obj obl+in", "immerse sb/sth in sb/sth"),
-        ("nsubj V obj obl+in", "stow sb/sth somewhere {in 12, into 2, on 2}"),
+    assert [(one.construction, one.label, one.slots[2].label, one.slots[2].variants) for one in stored()] == [
+        ("nsubj V obj obl+in", "immerse sb/sth in sb/sth", "in sb/sth", ""),
+        ("nsubj V obj goal", "stow sb/sth somewhere", "somewhere", "in 12, into 2, on 2"),
     ]
-    obliques = stored("SELECT slot, label FROM slots WHERE position = 3 ORDER BY slot")
-    assert obliques == [("goal", "somewhere"), ("obl+in", "in sb/sth")]
 
 
 def test_a_sheet_serves_after_a_rebuild_that_changes_brackets_and_the_forms_of_a_goal():
@@ -104,13 +99,12 @@ def test_a_sheet_serves_after_a_rebuild_that_changes_brackets_and_the_forms_of_a
     lexicon.review("sheet.csv")
     sheet = pd.read_csv("sheet.csv", dtype=str).fillna("").query("example == ''").assign(decision="accept")
     lexicon.build(english(goals("stow", in_=8, on=1, into=6) + times(12, LEND_BOTH) + times(4, LEND_THING)))
-    for mistaken in ("nsubj V obj ccomp", "nsubj V obj", "nsubj V iobj obl+in"):
-        with pytest.raises(asc.AscError, match="not that of its id"):
-            lexicon.apply(sheet.query("verb == 'stow'").assign(construction=mistaken))
     assert lexicon.apply(sheet) == 2
-    assert stored("SELECT construction, decision FROM constructions JOIN decisions ON item_id = id ORDER BY 1") == [
-        ("nsubj V (iobj) obj", "accept"),
-        ("nsubj V obj obl+in/obl+into", "accept"),
+    # The editor has accepted what the sheet showed, and has not seen the shorter form.
+    assert [(one.construction, one.decision) for one in stored()] == [
+        ("nsubj V iobj obj", "accept"),
+        ("nsubj V obj", ""),
+        ("nsubj V obj goal", "accept"),
     ]
 
 

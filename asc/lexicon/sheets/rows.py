@@ -1,5 +1,6 @@
 """Taking in the row of a pattern or an example that the lexicon has, cell by cell. Senses are left to `senses.py`."""
 
+import re
 from functools import partial
 
 from asc.lexicon.editing import fields, patterns
@@ -129,7 +130,17 @@ class RowMerge:
         is_doubtful = not item.is_example and item.listed and item.listed.may_be
         if column == "decision" and is_doubtful and item.listed and not self.row.is_edited("construction"):
             patterns.settle(self.change, item.listed, [])
+        if column == "decision" and not item.is_example and "construction" not in item.own:
+            self._keep_brackets()
         return fields.edit(self.change, item.id, **{"text" if column == "example" else column: value})
+
+    def _keep_brackets(self) -> None:
+        """Who accepts "give sb sth" has not accepted the "give (sb) sth" that a build has made of it since."""
+        shown = self.row["construction"]
+        now = self.item.cells["construction"]
+        has_same_slots = sorted(re.sub("[()]", "", shown).split()) == sorted(re.sub("[()]", "", now).split())
+        if has_same_slots and not self.item.is_named and sorted(shown.split()) != sorted(now.split()):
+            self.change.set(self.item.id, construction=shown)
 
     def _correct(self, typed: Typed) -> None:
         """A label that an editor has written stays, as it does in the sheet."""
