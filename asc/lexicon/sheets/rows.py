@@ -140,7 +140,9 @@ class RowMerge:
         now = self.item.cells["construction"]
         has_same_slots = sorted(re.sub("[()]", "", shown).split()) == sorted(re.sub("[()]", "", now).split())
         if has_same_slots and not self.item.is_named and sorted(shown.split()) != sorted(now.split()):
-            self.change.set(self.item.id, construction=shown)
+            label = self.row.cells.get("label") or self.item.proposed["label"]
+            as_shown = "UPDATE proposals SET construction = ?, label = ? WHERE pattern = ?"
+            self.change.database.execute(as_shown, [shown, label, self.item.id])
 
     def _correct(self, typed: Typed) -> None:
         """A label that an editor has written stays, as it does in the sheet."""
