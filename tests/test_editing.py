@@ -281,3 +281,9 @@ def test_a_saved_example_shows_the_hit_that_was_marked_true():
     lexicon.add(text, '[upos="NOUN"]', name="Prey", seeds=seeds)
     (example,) = lexicon.entry("Prey").patterns[0].printed_examples
     assert [example.text[span["start"] : span["end"]] for span in example.spans] == ["mice"]
+
+
+def test_a_proposal_stays_beside_its_copy(anna):
+    own = pattern(anna, "give", GIVE_TO)
+    copy = anna.copy(own, anna.add_sense(anna.entry("give")))
+    assert (anna.item(own.id).count, copy.count, copy.shared) == (10, 10, 10)

@@ -96,6 +96,9 @@ def copy_pattern(change: Change, pattern: Pattern, place: str, typed: Typed | No
     row = _of_verb(change, pattern.id)
     old = parsed(row["construction"])
     typed = typed or Typed(old, row["fixed"], row["label"])
+    if not row["own"]:
+        # A mere proposal would give way to its copy at the next count.
+        change.set(pattern.id, construction=row["construction"])
     copy = change.create("patterns", "p", entry=row["entry"], construction=str(typed.construction), fixed=typed.fixed)
     change.set(copy, decision=row["decision"], label=typed.label)
     _carry_slots(change, slot_ids(pattern.id, old), copy, typed.construction)
