@@ -6,7 +6,7 @@ from typing import NamedTuple
 import pytest
 from hypothesis import HealthCheck, settings
 from lexicon_helpers import anna, ben, built  # noqa: F401
-from web_helpers import browser, page  # noqa: F401  These are fixtures.
+from web_helpers import browser, client, page, sample_app  # noqa: F401  These are fixtures.
 
 from asc.commands import main
 from asc.progress import log

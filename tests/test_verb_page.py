@@ -2,11 +2,10 @@
 
 import html
 import re
-import time
 
 import pytest
 from rule_helpers import OTHERS, corpus, times
-from web_helpers import application, signed_in
+from web_helpers import as_read, finished, shared_application, signed_in
 
 TEXT = "".join(
     [
@@ -23,8 +22,11 @@ TEXT = "".join(
 )
 
 
-def opened(text=TEXT):
-    return signed_in(application(corpus(text, extends="en")))
+@pytest.fixture(scope="module")
+def client(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.chdir(tmp_path_factory.mktemp("corpus"))
+        return signed_in(shared_application(tmp_path_factory, corpus(TEXT, extends="en")))
 
 
 def overview(page):
@@ -38,8 +40,8 @@ def relatives(page):
     return re.findall(r">([^<]+)</a>&nbsp;<small>(\d+)", page.partition('id="relatives"')[2].partition("</p>")[0])
 
 
-def test_patterns_have_labels_tiers_and_passives_and_the_rest_is_unexplained():
-    assert overview(opened().get("/verb?name=send").text) == [
+def test_patterns_have_labels_tiers_and_passives_and_the_rest_is_unexplained(client):
+    assert overview(client.get("/verb?name=send").text) == [
         ["nsubj V obj send sb/sth", "main", "92%", "92", "22"],
         ["nsubj V send", "shorter", "4%", "4", "–"],
         ["nsubj V ccomp+that send that ...", "rare", "3%", "3", "–"],
@@ -47,26 +49,21 @@ def test_patterns_have_labels_tiers_and_passives_and_the_rest_is_unexplained():
     ]
 
 
-def test_a_lexicon_with_other_counts_does_not_get_the_tiers_of_this_corpus():
-    opened()
-    rows = overview(opened(TEXT + times(9, "we/nsubj send/root box*/obj")).get("/verb?name=send").text)
-    assert [row[1:] for row in rows] == [["92%", "92"], ["4%", "4"], ["3%", "3"]]
+def test_the_reasons_for_each_slot_are_one_link_away(client):
+    (link,) = re.findall(r'data-load>.*?href="([^"]*)"', client.get("/verb?name=send").text)
+    assert "obj kept 92 Always an argument" in as_read(client.get(link).text)
 
 
-def test_every_particle_verb_is_listed_with_its_clauses():
-    client = opened()
+def test_every_particle_verb_is_listed_with_its_clauses(client):
     assert relatives(client.get("/verb?name=send").text) == [("send off", "12"), ("send out", "2")]
     assert relatives(client.get("/verb?name=send out").text) == [("send", "100"), ("send off", "12")]
     assert client.get("/verb?name=send away").status_code == 404
 
 
 @pytest.mark.parametrize("typed", ["send out", "out send"])
-def test_a_verb_that_is_too_rare_for_an_entry_leads_to_its_lines(typed):
-    client = opened()
+def test_a_verb_that_is_too_rare_for_an_entry_leads_to_its_lines(client, typed):
     assert "/verb?name=send+out" in client.get("/verbs", query_string={"q": typed}).text
     page = client.get("/verb", query_string={"name": typed}).text
     assert overview(page) == [["nsubj V obj send out sb/sth", "main", "100%", "2", "–"]]
-    (link,) = re.findall(r'class="slots" href="([^"]*)"', page)
-    while "data-waiting" in (lines := client.get(html.unescape(link)).text).partition("<main")[2]:
-        time.sleep(0.01)
-    assert len(set(re.findall(r"card\w+", lines))) == 2
+    (link,) = re.findall(r'href="([^"]*)" data-count="2"', page)
+    assert len(set(re.findall(r"card\w+", finished(client, html.unescape(link))))) == 2

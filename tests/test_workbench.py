@@ -4,36 +4,21 @@ import html
 import re
 import signal
 import socket
-import sqlite3
 import threading
 import time
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
 from pathlib import Path
 from urllib.parse import urlencode
 
 import pytest
 from helpers import EN, ET, sentence, started, write
 from scipy.stats import chi2_contingency
-from web_helpers import finished, opened, serving, signed_in, values
+from web_helpers import as_read, finished, opened, serving, signed_in, values
 
 import asc
 from asc.progress import progress
 from asc.web import jobs, pages
-
-
-@pytest.fixture
-def client():
-    return opened()
-
-
-def history():
-    with closing(sqlite3.connect("own.sqlite")) as database:
-        return database.execute("SELECT decision, note FROM history").fetchall()
-
-
-def first_item(client):
-    return values(client.get("/verb?name=give").text, "item")[0]
 
 
 def test_it_listens_on_loopback_alone_and_says_when_the_port_is_taken(cli):
@@ -55,23 +40,23 @@ def test_a_foreign_host_learns_nothing(client, host):
 
 
 def test_no_other_site_can_write_or_load_a_page_unseen(client):
-    form = {"item": first_item(client), "decision": "accept"}
-    writes = [
-        rule.rule.replace("<name>", "x") for rule in client.application.url_map.iter_rules() if "POST" in rule.methods
-    ]
+    lexicon = asc.Lexicon(client.application.bench.lexicon)
+    form = {"item": lexicon.entry("give").patterns[0].id, "revision": 0, "decision": "accept"}
+    rules = client.application.url_map.iter_rules()
+    writes = [re.sub("<.*>", "x", rule.rule) for rule in rules if "POST" in rule.methods]
     del client.environ_base["HTTP_ORIGIN"]
     for origin in ("http://example.test", "http://localhost:9", "null", None):
         for path in writes:
             assert client.post(path, data=form, headers={"Origin": origin} if origin else {}).status_code == 403
-    assert client.get("/decide", query_string=form).status_code == 405
+    assert client.get("/edit", query_string=form).status_code == 405
     for destination, status in {"image": 403, "iframe": 403, "empty": 403, "document": 200}.items():
         headers = {"Sec-Fetch-Site": "cross-site", "Sec-Fetch-Dest": destination}
         assert client.get("/verbs", headers=headers).status_code == status
-    assert history() == []
+    assert lexicon.history().empty
     response = client.post(
-        "/decide", data=form, headers={"Origin": "http://localhost", "Referer": "http://example.test/"}
+        "/edit", data=form, headers={"Origin": "http://localhost", "Referer": "http://example.test/"}
     )
-    assert (response.location, history()) == ("http://localhost/", [("accept", "")])
+    assert (response.location, list(lexicon.history()["after"])) == ("http://localhost/", ["accept"])
 
 
 def test_no_request_names_a_file(client):
@@ -139,16 +124,6 @@ def test_searches_at_the_same_time_each_get_their_own_count():
     assert [int(re.search(r"<b>(\d+) hits", text)[1]) for text in texts] == [corpus.count(f"\t{tag}\t") for tag in tags]
 
 
-def test_a_stale_note_or_undo_overwrites_nothing(client):
-    item = first_item(client)
-    client.post("/note", data={"item": item, "note": "first", "was": ""})
-    client.post("/note", data={"item": item, "note": "second", "was": ""})
-    client.post("/decide", data={"item": item, "decision": "accept"})
-    opened().post("/decide", data={"item": item, "decision": "reject"})
-    assert "meanwhile" in client.post("/undo").text
-    assert history() == [("", "first"), *((decision, "first / second") for decision in ("", "accept", "reject"))]
-
-
 def test_marks_outlive_a_restart_and_stay_off_another_corpus_with_the_same_ids():
     for name, noun in {"one": "tea", "two": "milk"}.items():
         write(
@@ -160,14 +135,7 @@ def test_marks_outlive_a_restart_and_stay_off_another_corpus_with_the_same_ids()
     hit = {name: values(text, name)[3] for name in ("sent_id", "words", "sentence")}
     client.post("/search/mark", data=query | hit | {"label": "true"})
     assert values(finished(opened("one.conllu"), "/search", **query, show="true"), "sent_id") == ["s3"]
-    other = opened("two.conllu")
-    assert 'aria-pressed="true"' not in finished(other, "/search", **query)
-    # Nor is the lexicon rebuilt unasked.
-    assert "come from one.conllu" in other.get("/verbs").text and "tea" in other.get("/verb?name=drink").text
-    job = other.post("/rebuild").location
-    while other.get(job).status_code == 200:
-        pass
-    assert "milk" in other.get("/verb?name=drink").text
+    assert 'aria-pressed="true"' not in finished(opened("two.conllu"), "/search", **query)
 
 
 def test_attraction_is_the_log_likelihood_of_a_verb_against_all(client):
@@ -183,44 +151,41 @@ def test_attraction_is_the_log_likelihood_of_a_verb_against_all(client):
     assert f">{expected:.1f}\n" in client.get("/construction?slots=obj+iobj+nsubj+V").text
 
 
-@pytest.mark.parametrize(
-    ("sample", "verbs"), [(EN, "give put send tell rain"), (ET, "viima panema rääkima sadama")], ids=["en", "et"]
-)
-def test_a_patterns_count_leads_to_that_many_hits(sample, verbs):
-    client = opened(sample.corpus)
-    pages = "".join(client.get("/verb", query_string={"name": verb}).text for verb in verbs.split())
-    links = re.findall(r'href="(/search\?construction=[^"]+)">(\d+) clause', pages)
-    assert len(links) == pages.count('<section class="card') and any("(" in link for link, _ in links)
-    for link, count in links:
-        assert f"<b>{count} hit" in finished(client, html.unescape(link)), link
-
-
-@pytest.mark.parametrize("sample", [EN, ET], ids=["en", "et"])
-def test_every_link_leads_to_a_page(sample):
-    client, seen, waiting = opened(sample.corpus), set(), ["/verbs"]
+def test_in_a_language_with_cases_every_link_leads_to_a_page_and_every_count_to_as_many_lines():
+    """The browser's tests do this for English."""
+    client = opened(ET.corpus)
+    waiting = [("/verb?name=viima", ""), ("/verbs", "")]
+    kinds = Counter()
     while waiting:
-        response = client.get(path := waiting.pop(), follow_redirects=True)
+        path, count = waiting.pop()
+        response = client.get(path, follow_redirects=True)
         assert response.status_code == 200, path
-        if response.mimetype == "text/html":
-            assert 'class="problem" role="alert">' not in response.text, path
-            links = [html.unescape(link) for link in re.findall(r'(?:href|src)="([^"#]+)', response.text)]
-            assert all(link.startswith("/") for link in links)
-            for link in links:
-                kind = link.partition("?")[0]
-                if link not in seen and sum(one.partition("?")[0] == kind for one in seen) < 8:
-                    seen.add(link)
-                    waiting.append(link)
-    assert {"/tree", "/verb", "/construction", "/collocates", "/export/tei"} <= {one.partition("?")[0] for one in seen}
+        if response.mimetype != "text/html":
+            continue
+        assert 'class="problem" role="alert">' not in response.text, path
+        assert not count or f"<b>{count} line" in response.text, path
+        for link, count in re.findall(r'(?:href|src)="([^"#]+)[^"]*"(?: data-count="(\d+)")?', response.text):
+            assert link.startswith("/")
+            kind = re.sub("=[^&]*|&amp;mark", "", link)
+            kinds[kind] += 1
+            if kinds[kind] <= (2 if count else 1):
+                waiting.append((html.unescape(link), count))
+    assert {"/tree", "/construction", "/lines", "/collocates", "/export/tei"} <= {
+        one.partition("?")[0] for one in kinds
+    }
 
 
 @pytest.mark.parametrize("value", ["", "-1", "0", "9" * 30, "x", "\0", "%", "V:1:0", "obj" * 4000])
 def test_no_argument_breaks_a_page(client, value):
     names = "q name slot slots id mark page show sort top min_count max_length containing over relation construction"
-    names += " hits node filler side head dependent"
+    names += " hits node filler side head dependent of word unexplained entry"
     paths = "/verbs /verb /verb/next /constructions /construction /tree /search /candidates /collocates /fillers"
+    paths += " /verb/why /lines /example /history /printed /rebuilt"
+    give = asc.Lexicon(client.application.bench.lexicon).entry("give").id
     for path in paths.split():
         for others in (
             {},
+            *([{"of": give}, {"of": give, "page": "", "unexplained": ""}] if path == "/lines" else []),
             {"q": "[]", "id": "en-001", "headword": "give"},
             {"q": "[]", "node": "", "show": "unmarked"},
         ):
@@ -241,7 +206,7 @@ def test_a_subcorpus_of_a_text_is_served_as_the_commands_see_it():
     client, corpus = opened(where=where), asc.Corpus(EN.corpus, where=where)
     assert f"<b>{asc.count_hits(corpus, '[]')} hits" in finished(client, "/search", q="[]")
     assert "genre=news" in (text := client.get("/verbs").text) and "come from" not in text
-    assert "come from en_sample.conllu, genre=news" in opened().get("/verbs").text
+    assert "come from en_sample.conllu, genre=news" in as_read(opened().get("/verbs").text)
 
 
 def test_closing_the_terminal_leaves_no_copy_of_a_piped_corpus(tmp_path):

@@ -3,6 +3,7 @@
 import html
 import os
 import re
+import secrets
 import shutil
 import signal
 import threading
@@ -17,6 +18,7 @@ from werkzeug.serving import make_server
 import asc
 from asc.semantics.resources import Resources
 from asc.web.app import create_app
+from asc.web.jobs import Jobs
 from asc.web.workbench import Workbench
 
 TOKEN = "only-for-tests"
@@ -49,6 +51,57 @@ def signed_in(app):
 def opened(*arguments, **options):
     """Return a signed-in client of a new `application`."""
     return signed_in(application(*arguments, **options))
+
+
+@pytest.fixture(scope="session")
+def sample_app(tmp_path_factory):
+    """One workbench on the English sample, since each takes a second to start."""
+    app = shared_application(tmp_path_factory)
+    app.bench = app.extensions["asc"]
+    app.as_built = app.bench.lexicon.read_bytes()
+    return app
+
+
+@pytest.fixture
+def client(sample_app):
+    """A signed-in client of that workbench, whose lexicon is as it was built."""
+    sample_app.bench.jobs.close()
+    sample_app.bench.jobs = Jobs()
+    sample_app.bench.lexicon.write_bytes(sample_app.as_built)
+    return signed_in(sample_app)
+
+
+class Tab:
+    """An editor's page, whose forms know only what it had when it was last loaded."""
+
+    def __init__(self, app, editor, path="/verb?name=give"):
+        self.client = signed_in(app)
+        self.client.post("/editor", data={"editor": editor})
+        self.window = secrets.token_hex(8)
+        self.load(path)
+
+    def load(self, path=None):
+        self.path = path or self.path
+        self.text = finished(self.client, self.path)
+        return self.text
+
+    def post(self, action, item=None, **fields):
+        """Send a form about an item, and load the page again if that went through, as the script does."""
+        own = {"window": self.window, "back": self.path, "revision": next(iter(values(self.text, "revision")), "")}
+        response = self.client.post(action, data=own | ({"item": item.id} if item else {}) | fields)
+        if response.status_code == 303:
+            self.load()
+        return response
+
+    def press(self, button):
+        """Press Undo or Redo."""
+        (change,) = values(self.text.partition(f'id="{button.lower()}"')[2].partition("</form>")[0], "change")
+        return self.post("/undo", change=change)
+
+
+def as_read(text):
+    """Return a page, or a part of one, as it reads."""
+    return " ".join(html.unescape(re.sub("<[^>]*>", " ", text)).split())
 
 
 def finished(client, path, **arguments):

@@ -12,6 +12,9 @@ from asc.lexicon.notation import parsed
 
 ROWS = "FROM listed_patterns p JOIN full_entries e ON e.id = p.entry WHERE NOT e.deleted"
 IS_DOUBTFUL = "NOT p.own AND p.id IN (SELECT proposal FROM doubts JOIN patterns ON id = pattern WHERE NOT deleted)"
+# A search whose saving was undone has nothing left to restore.
+IS_DELETED = "deleted AND (pos = 'verb' OR id IN (SELECT id FROM entries WHERE written))"
+HEADING = f"id, verb, headword, pos, {IS_DELETED}"
 
 
 class Heading(NamedTuple):
@@ -25,13 +28,13 @@ class Heading(NamedTuple):
 
 
 def heading(database: sqlite3.Connection, entry: str | None) -> Heading | None:
-    row = database.execute("SELECT id, verb, headword, pos, deleted FROM full_entries WHERE id = ?", [entry]).fetchone()
+    row = database.execute(f"SELECT {HEADING} FROM full_entries WHERE id = ?", [entry]).fetchone()
     return row and Heading(*row)
 
 
 def deleted(database: sqlite3.Connection) -> list[Heading]:
     """Return the entries that have been deleted."""
-    rows = database.execute("SELECT id, verb, headword, pos, deleted FROM full_entries WHERE deleted ORDER BY headword")
+    rows = database.execute(f"SELECT {HEADING} FROM full_entries WHERE {IS_DELETED} ORDER BY headword")
     return [Heading(*row) for row in rows]
 
 

@@ -214,6 +214,4 @@ def construction() -> str:
     slots = clean(request.args.get("slots", ""))
     with lexicon(workbench().lexicon) as database:
         table = browsing.attracted(database, slots)
-    if table.is_empty():
-        abort(404, f"No verb in the lexicon has the construction '{slots[:100]}'.")
     return render_template("construction.html", slots=slots, page=paged(table, ROWS), found=len(table))

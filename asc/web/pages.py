@@ -70,7 +70,8 @@ def back(anchor: str = "", otherwise: str = "/") -> Response:
 def without_following(response: Response) -> Response:
     """Tell the script where a change leads, since a browser that follows a redirect hides its #fragment."""
     if request.method == "POST" and response.location and request.headers.get("Prefer") == "return=minimal":
-        return Response(status=204, headers={"Location": response.location})
+        response.status_code = 204
+        response.set_data(b"")
     return response
 
 

@@ -1,0 +1,142 @@
+"""In Chromium, follow every kind of link and press every kind of button, on every kind of page that they lead to.
+
+The controls are found on the pages, so a new page is covered once something leads to it. Each is tried on the
+lexicon as it was when the control was found. At the start, that has something of each kind to act on.
+"""
+
+import json
+import logging
+import re
+from collections import deque
+from pathlib import Path
+
+import polars as pl
+from lexicon_helpers import GIVE, GIVE_TO, pattern
+from web_helpers import Site, Tab, finished, values
+
+from asc.lexicon.editor import Editor
+from asc.lexicon.sheets.review import write_review
+from asc.lexicon.storage import lexicon
+from asc.web.editing import lines
+
+OBJECTS = "pattern { V [upos=VERB]; V -[obj]-> O }"
+# What is typed into a field with this name, in any form or in one with this action.
+TYPED = dict.fromkeys(("definition", "note", "label", "type", "source"), "typed") | {
+    "editor": " ",  # Another name would have nothing to undo.
+    "headword": "send",
+    "name": "Another name",
+    "slots": "nsubj V (iobj) obj (obl+for)",
+    "text": "She gave a talk.",
+    "word": "book",
+    "relation": "obj",
+    "/edit headword": "to give",
+    "/search q": '"give"',
+    "/collocates headword": "give",
+}
+# No link or form has these addresses. The jobs' buttons, which show only for a while, have tests of their own.
+NOT_LED_TO = {"/static/*", "/printed.css", "/export/*", "/jobs", "/jobs/*", "/jobs/*/stop", "/jobs/*/dismiss"}
+
+
+def furnish(app):
+    """Give the lexicon senses, picked examples, marks, a saved search, a doubt, a deleted entry and a history.
+
+    Return a review sheet that clashes with it.
+    """
+    bench = app.bench
+    editor = Editor(bench.lexicon, bench.editor, bench.counter)
+    sheet = Path("sheet.csv")
+    write_review(bench.lexicon, sheet, ["tell"])
+    pl.read_csv(sheet, infer_schema=False).with_columns(decision=pl.lit("accept")).write_csv(sheet)
+    give = editor.entry("give")
+    editor.add_sense(give, "Hand over", give.patterns)
+    editor.add_sense(give, "Allow")
+    both = pattern(editor, "give", GIVE)
+    editor.edit(pattern(editor, "give", GIVE_TO), decision="accept")
+    editor.edit(both.examples[0], decision="accept", text="Shorter.")
+    editor.edit(both.examples[1], decision="accept")
+    editor.delete(editor.entry("rain"))
+    first, second, *_ = editor.entry("tell").patterns
+    editor.edit(first, decision="reject")
+    with lexicon(bench.lexicon, write=True) as database:
+        database.execute("INSERT INTO doubts VALUES (?, ?)", [second.id, first.id])
+
+    tab = Tab(app, "", f"/search?q={OBJECTS}")
+    hit = {name: values(tab.text, name)[0] for name in ("sent_id", "words", "sentence")}
+    tab.post("/search/mark", q=OBJECTS, label="true", **hit)
+    finished(tab.client, tab.post("/search/save", q=OBJECTS, name="Transitive").location)
+    editor.edit(give, note="To be undone")
+    editor.undo()
+    return sheet
+
+
+class Walk:
+    """`known` has the kinds of control that were met, and `waiting` those that are still to be tried."""
+
+    def __init__(self, site, page, sheet):
+        self.site = site
+        self.page = page
+        self.sheet = sheet
+        self.lexicon = site.app.bench.lexicon
+        self.waiting = deque()
+        self.known = set()
+        page.add_init_script(path=Path(__file__).with_name("controls.js"))
+        page.on("console", lambda line: line.type == "error" and page.faults.append(line.text))
+
+    def arrive(self):
+        """Wait until the page is finished, check it, and note its controls that are of a new kind."""
+        state = json.loads(self.page.wait_for_function("() => finishedPage()").json_value())
+        assert self.page.faults == state["problems"] == [], state["path"]
+        for control in state["controls"]:
+            # A count is checked on each kind of page that gives it.
+            kind = (control["kind"], control.get("count") and state["path"].partition("?")[0])
+            if kind not in self.known:
+                self.known.add(kind)
+                self.waiting.append((state["path"], control, self.lexicon.read_bytes()))
+        return state
+
+    def follow(self, link):
+        if link["url"].startswith(("/export/", "/search/seeds")):
+            answer = self.page.request.get(self.site.url + link["url"])
+            assert answer.ok and "attachment" in answer.headers["content-disposition"], link
+            return
+        self.page.goto(self.site.url + link["url"], wait_until="commit")
+        total = self.arrive()["total"]
+        assert not link.get("count") or re.fullmatch(f"{link['count']} (line|hit)s?", total), link
+
+    def press(self, path, control):
+        self.follow({"url": path})
+        if control["has_file"]:
+            self.page.set_input_files("[type=file]", self.sheet)
+        point = self.page.evaluate("([kind, typed]) => fillIn(kind, typed)", [control["kind"], TYPED])
+        if point:
+            self.page.mouse.click(*point)
+        self.arrive()
+
+
+def test_every_link_and_button_leads_to_a_sound_page(client, page, caplog, monkeypatch):
+    monkeypatch.setattr(lines, "ROWS", 5)  # This gives the sample's lines a second page.
+    monkeypatch.setitem(client.application.config, "SEND_FILE_MAX_AGE_DEFAULT", 600)
+    site = Site(client.application)
+    try:
+        walk = Walk(site, page, furnish(site.app))
+        site.visit(page, "/")
+        # One link stands for all that differ only in their values, so the entries of each kind are named.
+        for path in ("/verb?name=give", "/verb?name=tell", "/verb?name=put", "/verb?name=rain", "/verbs?q=new"):
+            walk.follow({"url": path})
+        while walk.waiting:
+            path, control, content = walk.waiting.popleft()
+            walk.lexicon.write_bytes(content)
+            import time
+
+            t = time.time()
+            if "url" in control:
+                walk.follow(control)
+            else:
+                walk.press(path, control)
+            print("T", round(time.time() - t, 2), control["kind"], path[:40])
+    finally:
+        site.stop()
+    assert not [record for record in caplog.records if record.levelno >= logging.ERROR]
+    reached = {re.split("[ ?]", kind)[0] for kind, _ in walk.known}
+    rules = {re.sub("<.*>", "*", rule.rule) for rule in site.app.url_map.iter_rules()}
+    assert rules - reached <= NOT_LED_TO
