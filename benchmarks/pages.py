@@ -58,7 +58,10 @@ def _browse(home, verb, objects, times):
 
     view("The verbs", "/verbs")
     text = view("A verb", own := "/verb?" + urlencode({"name": verb}))
-    view("A decision", "/decide", form={"item": field(text, "item"), "decision": "accept"}, back=own)
+    pattern = {name: field(text.partition('class="choices"')[2], name) for name in ("item", "revision")}
+    view("A decision", "/edit", form=pattern | {"decision": "accept"}, back=own)
+    view("A pattern's lines", f"/lines?of={pattern['item']}")
+    view("A corrected pattern", "/correct", form=pattern | {"slots": "nsubj V obj (obl)"}, back=own)
     view("The constructions", "/constructions")
     view("A construction", "/construction?slots=nsubj+V+obj")
     view("An export", "/export/csv", "verb")

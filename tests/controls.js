@@ -14,9 +14,11 @@ window.fetch = (...given) => {
 const pathOf = (url) => url.pathname.replace(/^\/(jobs|named|sheets)\/[^/]+/, "/$1/*");
 const actionOf = (form) => pathOf(new URL(form.getAttribute("action") ?? "", location));
 
+/** Links that page through a list, or choose a part of it, are alike whatever the list. */
 function linkKind(url) {
-  const names = new Set(url.searchParams.keys());
-  return `${pathOf(url)}?${[...names]}`;
+  const names = [...new Set(url.searchParams.keys())];
+  const ofView = names.filter((name) => ["page", "show"].includes(name));
+  return `${pathOf(url)}?${ofView.length ? ofView : names}`;
 }
 
 /** An id's first letter tells what it is the id of. Patterns have three, and a slot's id has its pattern's. */
@@ -27,12 +29,16 @@ function itemKind(id) {
 function described(one) {
   if (one.matches("a")) {
     const url = new URL(one.getAttribute("href"), location);
-    return { url: url.pathname + url.search, count: one.dataset.count, kind: linkKind(url) };
+    // A count is checked on each kind of page that gives it.
+    const { count } = one.dataset;
+    return { url: url.pathname + url.search, count, kind: `${linkKind(url)} ${count ? pathOf(location) : ""}` };
   }
   const fields = new FormData(one.form);
-  const names = new Set([...fields.keys()].filter((name) => name !== "patterns"));
+  const names = [...one.form.querySelectorAll("input:not([type=hidden], [type=checkbox]), textarea, select")].map(
+    (field) => field.name,
+  );
   const own = one.matches("button") ? [one.name, one.className] : one.name;
-  const kind = [actionOf(one.form), itemKind(fields.get("item") ?? one.form.getAttribute("id") ?? ""), [...names], own].join(" ");
+  const kind = [actionOf(one.form), itemKind(fields.get("item") ?? one.form.getAttribute("id") ?? ""), names, own].join(" ");
   return { kind: one.type === "button" ? one.textContent : kind, has_file: !!one.form.querySelector("[type=file]") };
 }
 

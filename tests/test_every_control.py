@@ -87,10 +87,8 @@ class Walk:
         state = json.loads(self.page.wait_for_function("() => finishedPage()").json_value())
         assert self.page.faults == state["problems"] == [], state["path"]
         for control in state["controls"]:
-            # A count is checked on each kind of page that gives it.
-            kind = (control["kind"], control.get("count") and state["path"].partition("?")[0])
-            if kind not in self.known:
-                self.known.add(kind)
+            if control["kind"] not in self.known:
+                self.known.add(control["kind"])
                 self.waiting.append((state["path"], control, self.lexicon.read_bytes()))
         return state
 
@@ -126,17 +124,13 @@ def test_every_link_and_button_leads_to_a_sound_page(client, page, caplog, monke
         while walk.waiting:
             path, control, content = walk.waiting.popleft()
             walk.lexicon.write_bytes(content)
-            import time
-
-            t = time.time()
             if "url" in control:
                 walk.follow(control)
             else:
                 walk.press(path, control)
-            print("T", round(time.time() - t, 2), control["kind"], path[:40])
     finally:
         site.stop()
     assert not [record for record in caplog.records if record.levelno >= logging.ERROR]
-    reached = {re.split("[ ?]", kind)[0] for kind, _ in walk.known}
+    reached = {re.split("[ ?]", kind)[0] for kind in walk.known}
     rules = {re.sub("<.*>", "*", rule.rule) for rule in site.app.url_map.iter_rules()}
     assert rules - reached <= NOT_LED_TO
