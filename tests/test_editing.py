@@ -75,6 +75,7 @@ def test_patterns_that_differ_in_one_slot_merge_into_alternatives(anna):
     about, thing = (pattern(anna, "tell", f"nsubj V iobj {slot}") for slot in ("obl+about", "obj"))
     merged = anna.merge(about, into=thing)
     assert (merged.construction, merged.count) == ("nsubj V iobj obj/obl+about", about.count + thing.count)
+    assert merged.label == "tell sb sb/sth / about sb/sth"
     assert sum(filler.count for filler in merged.slots[2].fillers) > thing.count
     with pytest.raises(AscError, match="differ too much"):
         anna.merge(pattern(anna, "put", "nsubj V obj goal"), into=merged)
@@ -150,7 +151,7 @@ def test_a_deleted_or_corrected_proposal_is_not_proposed_again(anna):
     assert counts(anna, "give") == {GIVE: 30}
     own = pattern(anna, "depend", "nsubj V obl+on")
     anna.edit(own.slots[1], role="cause", label="on what")
-    corrected = anna.correct(own, "nsubj V obl+upon")
+    corrected = anna.correct(own, "nsubj V obl+upon!")
     assert (corrected.id, corrected.label, corrected.slots[1].role) == (own.id, "depend upon sb/sth", "cause")
     asc.Lexicon("en.sqlite").build(EN.corpus)
     assert counts(anna, "give") == {GIVE: 30} and list(counts(anna, "depend")) == ["nsubj V obl+upon"]
@@ -160,7 +161,29 @@ def test_an_editors_label_outlasts_a_correction_only_if_it_still_fits(anna):
     own = pattern(anna, "tell", "nsubj V iobj ccomp+that")
     anna.edit(own, label="tell sb (that)")
     assert anna.correct(own, "nsubj V iobj ccomp").label == "tell sb (that)"
-    assert anna.correct(own, "nsubj V iobj obl+of").label == "tell sb of sb/sth"
+    assert anna.correct(own, "nsubj V iobj obl+of!").label == "tell sb of sb/sth"
+
+
+def test_a_pattern_that_is_moved_to_another_verb_gets_its_label_and_its_clauses(anna):
+    moved = pattern(anna, "give", GIVE_TO)
+    anna.move(moved, anna.entry("tell"))
+    assert anna.item(moved.id).label == "tell sb/sth to sb/sth" and counts(anna, "give") == {GIVE: 30}
+
+
+def test_a_typed_pattern_gives_its_slots_their_labels(anna):
+    added = anna.add_pattern(anna.entry("give"), "give sth to sb")
+    assert (added.construction, [slot.label for slot in added.slots]) == (GIVE_TO, ["sb/sth", "sth", "to sb"])
+
+
+def test_a_label_with_several_cases_is_read_as_the_corpus_has_it():
+    text = times(10, "wir/nsubj geben/root Kind*/obl:arg/Case=Dat Buch*/obj/Case=Acc")
+    text += each(*(f"wir/nsubj essen/root bei/case>Haus Haus/obl/Case={case}" for case in ("Nom", "Dat", "Dat")))
+    text += each("Buch/obj/Case=Nom essen/root")
+    lexicon = asc.Lexicon("a.sqlite")
+    lexicon.build(write("a.conllu", text), rules="de")
+    entry = lexicon.entry("geben")
+    assert lexicon.add_pattern(entry, "jdm etw geben").id == entry.patterns[0].id
+    assert lexicon.add_pattern(entry, "bei etwas geben").construction == "nsubj V obl+dat+bei"
 
 
 def test_every_count_equals_its_lines(anna):
@@ -213,6 +236,10 @@ def test_an_entry_is_renamed_deleted_and_added_again(anna):
         (lambda anna, own: anna.edit(own.id, note="x"), "as it was read"),
         (lambda anna, own: anna.correct(own, "nsubj V dobj"), "no relation"),
         (lambda anna, own: anna.correct(own, "give up sth"), "an entry of its own"),
+        (lambda anna, own: anna.correct(own, "nsubj V obj obl+too"), "Did you mean: to"),
+        (lambda anna, own: anna.correct(own, "take sth"), "read 'take' as the adposition"),
+        (lambda anna, own: anna.lines("give"), "as it was read"),
+        (lambda anna, own: anna.settle(own, [pattern(anna, "give", GIVE)]), "not in doubt"),
         (lambda anna, own: anna.correct(own, " "), "needs its slots"),
         (lambda anna, own: anna.split(own), "no brackets"),
         (lambda anna, own: anna.add_example(own, " "), "needs its text"),

@@ -85,7 +85,9 @@ def test_undo_takes_no_one_elses_work_with_it(anna, ben):
     ben.edit(pattern(ben, "give", GIVE), decision="reject")
     with pytest.raises(Conflict, match="Ben has"):
         anna.undo(2)
-    assert anna.undo().id == 1
+    with pytest.raises(Conflict, match=r"stays: Accepted.* undo\(1\) takes back an earlier one: Changed the note"):
+        anna.undo()
+    anna.undo(1)
 
     added = anna.add_pattern(anna.entry("give"), "nsubj V obl+to")
     ben.add_example(ben.item(added.id), "They give to charity.")

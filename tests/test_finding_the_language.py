@@ -164,6 +164,7 @@ def test_an_index_under_universal_says_that_its_language_has_rules(caplog):
     asc.index(write("a.conllu", ESTONIAN), "a.asc", rules="universal")
     caplog.clear()
     assert chosen("a.asc") == ("universal", "et")
+    asc.info("a.asc")
     assert "Estonian has rules of its own" in caplog.text
 
 

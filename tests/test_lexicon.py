@@ -5,16 +5,18 @@ import signal
 import sqlite3
 import subprocess
 import sys
+import threading
 from contextlib import closing
 from pathlib import Path
 
 import pytest
-from helpers import EN, ET, ROOT, started, write
+from helpers import EN, ET, ROOT, write
 from lexicon_helpers import GIVE, GIVE_TO, counts, pattern, query
 
 import asc
 from asc.lexicon import storage
 from asc.lexicon.editing.marks import marked_searches
+from asc.lexicon.origin import is_built_from
 
 
 def test_a_lexicon_has_what_extract_finds_with_sound_keys_and_spans(anna):
@@ -75,14 +77,13 @@ def test_a_kill_in_mid_build_loses_nothing(anna):
     assert asc.Lexicon("en.sqlite").build(EN.corpus).empty
 
 
-def test_a_build_waits_for_its_turn(anna):
-    with closing(sqlite3.connect("en.sqlite", isolation_level=None)) as holder:
+def test_a_writer_waits_for_its_turn(anna):
+    own = pattern(anna, "give", GIVE_TO)
+    with closing(sqlite3.connect("en.sqlite", isolation_level=None, check_same_thread=False)) as holder:
         holder.execute("BEGIN IMMEDIATE")
-        process = started("lexicon", "build", EN.corpus, "-o", "en.sqlite")
-        process.stderr.readline()
-    anna.edit(pattern(anna, "give", GIVE_TO), decision="accept")
-    process.communicate()
-    assert process.returncode == 0 and pattern(anna, "give", GIVE_TO).decision == "accept"
+        threading.Timer(0.2, holder.commit).start()
+        anna.edit(own, decision="accept")
+    assert anna.item(own.id).decision == "accept"
 
 
 def test_other_files_and_later_versions_are_refused_and_left_alone(anna, cli):
@@ -163,6 +164,11 @@ def test_a_lexicon_of_version_1_that_cannot_be_written_to_can_be_read(monkeypatc
     check_whole(lexicon, "en.sqlite")
     with pytest.raises(asc.AscError, match="permission denied"):
         lexicon.edit(lexicon.entry("give"), note="Mine")
+
+
+def test_looking_for_a_corpuss_lexicon_migrates_no_other():
+    version_1()
+    assert not is_built_from(asc.Corpus(ET.corpus), Path("en.sqlite")) and query("PRAGMA user_version") == [(1,)]
 
 
 def test_a_lexicon_of_version_1_with_no_marks_opens():

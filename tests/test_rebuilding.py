@@ -29,7 +29,7 @@ def state(lexicon):
         one.construction.replace("V", entry.headword): (one.decision, one.count, bool(one.may_be))
         for entry in lexicon.entries()
         for one in entry.patterns
-        if not entry.verb.startswith("see")
+        if not entry.verb.startswith(("see", "tuleb"))
     }
 
 
@@ -102,6 +102,18 @@ def test_a_pattern_that_was_proposed_beside_a_rejected_one_does_not_inherit_its_
     lexicon.edit(pattern(lexicon, "need", "V obj"), decision="reject")
     build(lexicon, whole, "en")
     assert state(lexicon)["nsubj need obj"] == ("", 9, False)
+
+
+def test_a_decided_clause_keeps_the_kinds_that_other_rules_tell_apart(lexicon):
+    text = times(6, "ta/nsubj ütles=ütlema/root et/mark>tuleb tuleb/ccomp") + times(
+        6, "ta/nsubj ütles=ütlema/root tuleb/ccomp"
+    )
+    build(lexicon, text, write("plain.toml", 'extends = "et"\n[slots.ccomp]\nmarker = []\n[labels.slots]\nccomp = "X"'))
+    lexicon.edit(lexicon.entry("ütlema").patterns[0], decision="accept")
+    for _ in range(2):
+        build(lexicon, text, "et")
+        assert state(lexicon) == {"nsubj ütlema ccomp": ("accept", 12, False)}
+    assert "X" not in lexicon.entry("ütlema").patterns[0].label
 
 
 def searching(case):

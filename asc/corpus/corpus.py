@@ -29,7 +29,7 @@ from asc.corpus.formats.faults import Tally
 from asc.corpus.formats.fitness import judge
 from asc.corpus.formats.layout import find_layout
 from asc.corpus.formats.own_tags import OwnTags
-from asc.corpus.language import NO_EVIDENCE, Chosen, choose_rules
+from asc.corpus.language import Chosen, choose_rules
 from asc.corpus.sources import CorpusSource, find_sources
 from asc.corpus.subcorpus import Where, known_metadata, not_found, parse_limits, unmet
 from asc.corpus.words import Words
@@ -52,8 +52,8 @@ class _Learnt:
     repeats_verdict: str | None = None
     dropped: pl.Series | None = None
     kept: Kept | None = None
-    # That the language could not be told is said on first reading, since a lexicon may yet lend its own.
-    doubt: str = ""
+    # Which rules were chosen is said on first reading, since a lexicon may yet lend its own.
+    choice: str = ""
 
 
 class _Surveyed(NamedTuple):
@@ -106,22 +106,19 @@ class Corpus:
 
     def _take(self, chosen: Chosen) -> None:
         self.rules, self.language, self.language_evidence = chosen
-        self._learnt = _Learnt()
-        if chosen.evidence == NO_EVIDENCE:
-            self._learnt.doubt = str(chosen)
-        else:
-            log.info(str(chosen))
+        self._learnt = _Learnt(choice=str(chosen))
 
-    def _say_doubt(self) -> None:
-        if self._learnt.doubt:
-            log.info(self._learnt.doubt)
-            self._learnt.doubt = ""
+    def _say_rules(self) -> None:
+        if self._learnt.choice:
+            log.info(self._learnt.choice)
+            self._learnt.choice = ""
 
     def read_from(self, index: Path, scratch: Scratch | None = None) -> "Corpus":
         """Return the corpus as an index of it has it, with the first shards kept in memory once they are decoded.
 
         The `scratch` folder lasts as long as the new corpus does.
         """
+        self._say_rules()
         twin = copy(self)
         twin._open(index)
         twin._learnt = _Learnt(self._learnt.notes, self._learnt.repeats_verdict, kept={})
@@ -206,7 +203,7 @@ class Corpus:
         first shards stay in memory, decoded. A file that lacks one of the `tested` columns, which other files have,
         gets a note. Repeats are reported to a job that `counts` or needs DEPREL or FORM. They are looked for once.
         """
-        self._say_doubt()
+        self._say_rules()
         task = Task(step, self.rules, frozenset(needs), frozenset(tested) & TAG_COLUMNS, self.limits)
         if self._only:
             return self._revisit(task, label)
@@ -245,7 +242,7 @@ class Corpus:
 
     def cached(self, name: str, kind: type[Tables], compute: Callable[[], Tables], *options: object) -> Tables:
         """Return corpus-wide tables, which an index keeps for the next run with the same rules and `options`."""
-        self._say_doubt()
+        self._say_rules()
         path = self.kept_at(name, *options)
         if path is None:
             return compute()

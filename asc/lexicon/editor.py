@@ -22,9 +22,9 @@ from asc.lexicon.editing.patterns import Typed
 from asc.lexicon.evidence.counting import Counter
 from asc.lexicon.evidence.lines import ALL, UNEXPLAINED, Concordancer, Lines
 from asc.lexicon.evidence.named import Search, search_lines
-from asc.lexicon.evidence.typed import in_labels
+from asc.lexicon.evidence.typed import check_known, in_labels
 from asc.lexicon.model import Entry, Example, Item, Line, Pattern, Sense
-from asc.lexicon.origin import remembered_corpus
+from asc.lexicon.origin import has_corpus, remembered_corpus
 from asc.lexicon.storage import lexicon
 from asc.progress import log
 
@@ -84,6 +84,7 @@ class Editor:
         `unexplained` keeps an entry's clauses that no pattern has, or those of them with one construction. `word`
         keeps those in which that lemma depends on the verb, in any slot or in one `slot`.
         """
+        _check_items(of)
         counter = self._fitting_counter()
         with lexicon(self.path) as database:
             entry = reading.entry_of(database, of.id)
@@ -101,6 +102,7 @@ class Editor:
 
     def unexplained(self, entry: Entry) -> list[tuple[str, int]]:
         """Return the constructions of the clauses that no pattern has, with their counts. Each can be added."""
+        _check_items(entry)
         counter = self._fitting_counter()
         with lexicon(self.path) as database:
             concordancer = Concordancer(counter, database, entry)
@@ -229,8 +231,7 @@ class Editor:
     def undo(self, change: int | None = None) -> Step:
         """Take back this editor's latest change, or the one with this number in the history. Return what it was."""
         with lexicon(self.path, write=True) as database:
-            latest = history.to_undo(database, self.author.editor)
-            step = history.reverse(database, self.author, change or _id_of(latest, "undo"))
+            step = history.reverse(database, self.author, change or history.latest(database, self.author.editor))
         self.count()
         return step
 
@@ -238,7 +239,9 @@ class Editor:
         """Make again the change that this editor has last undone."""
         with lexicon(self.path) as database:
             latest = history.to_redo(database, self.author.editor)
-        return self.undo(_id_of(latest, "redo"))
+        if latest is None:
+            raise LexiconError("There is nothing to redo.")
+        return self.undo(latest.id)
 
     def count(self) -> bool:
         """Count the patterns that were added or corrected, as each change does. Return whether none is left."""
@@ -254,9 +257,7 @@ class Editor:
 
     @contextmanager
     def _changing(self, description: str, *items: Item) -> Iterator[Change]:
-        for item in items:
-            if not isinstance(item, Item):
-                raise LexiconError(f"Give an item as it was read, as from `entry` or `item`, and not {item!r:.60}.")
+        _check_items(*items)
         with lexicon(self.path, write=True) as database:
             change = Change(database, self.author, min((item.revision for item in items), default=None))
             yield change
@@ -270,22 +271,22 @@ class Editor:
         return item
 
     def _understood(self, place: Item, text: str) -> Typed:
+        _check_items(place)
+        bare = text.strip().removesuffix(patterns.INSIST)
         with lexicon(self.path) as database:
-            if patterns.is_notation(text):
-                return patterns.in_notation(database, text)
             entry = reading.entry_of(database, place.id)
-        return in_labels(self.any_counter().table, entry, text)
+            typed = patterns.in_notation(database, bare) if patterns.is_notation(bare) else None
+            is_at_hand = self._counter is not None or has_corpus(database)
+        typed = typed or in_labels(self.any_counter(), entry, bare)
+        if is_at_hand and bare == text.strip():
+            check_known(self.any_counter(), entry, typed)
+        return typed
 
     def any_counter(self) -> Counter:
         """Return the corpus that was given, or else that of the last build, whether or not the figures are its."""
         if self._counter is None:
             with lexicon(self.path) as database:
-                corpus = remembered_corpus(database)
-            if corpus is None:
-                raise LexiconError(
-                    f"{self.path} does not know where its corpus is now. Build it again from there: every edit stays."
-                )
-            self._counter = Counter(corpus)
+                self._counter = Counter(remembered_corpus(database))
         return self._counter
 
     def _fitting_counter(self) -> Counter:
@@ -300,15 +301,15 @@ class Editor:
         return counter
 
 
+def _check_items(*items: object) -> None:
+    for item in items:
+        if not isinstance(item, Item):
+            raise LexiconError(f"Give an item as it was read, as from `entry` or `item`, and not {item!r:.60}.")
+
+
 def _now(change: Change, item: Kind) -> Kind:
     """Return an item with what its own editor has done to it since it was read."""
     change.check_alive(item.id)
     current = reading.item(change.database, item.id)
     assert isinstance(current, type(item))
     return current
-
-
-def _id_of(step: Step | None, action: str) -> int:
-    if step is None:
-        raise LexiconError(f"There is nothing to {action}.")
-    return step.id

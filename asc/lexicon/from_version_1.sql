@@ -24,8 +24,8 @@ FROM old_constructions c WHERE query IS NOT NULL;
 INSERT INTO patterns (id, entry, construction)
 SELECT id, verb_id, iif(build_id IS NULL, construction, NULL) FROM old_constructions WHERE query IS NULL;
 
-INSERT INTO proposals (pattern, construction, label, first_build, last_build)
-SELECT id, construction, label, 0, coalesce(build_id, 0) FROM old_constructions WHERE query IS NULL;
+INSERT INTO proposals (pattern, entry, construction, label, first_build, last_build)
+SELECT id, verb_id, construction, label, 0, coalesce(build_id, 0) FROM old_constructions WHERE query IS NULL;
 
 INSERT INTO pattern_counts (pattern, counted_as, schematic, count, share, low, high, build)
 SELECT c.id, coalesce(query, c.construction), s.construction, found * count,

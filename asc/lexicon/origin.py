@@ -104,6 +104,9 @@ def as_remembered(corpus: Corpus, path: Path) -> Corpus:
     language = language_code(language) or language
     if rules.name == corpus.rules.name and language in (corpus.language, UNDETERMINED):
         return corpus
+    if rules.files[0].is_relative_to(cache_folder()):
+        rules = rules.model_copy(update={"name": rules.files[0].name})
+        return corpus.under(Chosen(rules, language, "the lexicon's copy of them"))
     return corpus.under(Chosen(rules, language, "the lexicon"))
 
 
@@ -115,19 +118,40 @@ def editing_rules(database: sqlite3.Connection) -> Rules:
     return _loaded(next((code for code in languages if code in bundled_rules()), DEFAULT))
 
 
-def remembered_corpus(database: sqlite3.Connection) -> Corpus | None:
-    """Return the corpus of the last build, if its files are still where they were."""
-    build = last_build(database)
-    options = build and build.origin.get("corpus")
+def has_corpus(database: sqlite3.Connection) -> bool:
+    """Return whether the files of the last build are still where they were."""
+    sources = _options(database).get("source")
+    return bool(sources and all(map(os.path.exists, sources)) and _own_rules(database))
+
+
+def remembered_corpus(database: sqlite3.Connection) -> Corpus:
+    """Return the corpus of the last build."""
+    options = _options(database)
     rules = _own_rules(database)
-    if not build or not options or not rules or not all(map(os.path.exists, options["source"])):
-        return None
-    return Corpus(rules=rules.name, **options)
+    if not rules or not has_corpus(database):
+        missing = [source for source in options.get("source", ()) if not os.path.exists(source)]
+        cause = f"is no longer at {missing[0]}" if missing else "has not been recorded"
+        raise LexiconError(
+            f"The lexicon's corpus {cause}. Name it with {setting('corpus')}, or build the lexicon again from it, "
+            "which keeps every edit."
+        )
+    return Corpus(rules=rules.files[0] if not is_bundled(rules.files[0]) else rules.name, **options)
+
+
+def has_other_rules(database: sqlite3.Connection) -> bool:
+    """Return whether the last build of all verbs had other rules than the one before it."""
+    whole = [build for build in builds(database) if "threshold" in build.settings]
+    return len({(build.rules, *build.origin.get("rules", {}).values()) for build in whole[-2:]}) > 1
+
+
+def _options(database: sqlite3.Connection) -> dict[str, Any]:
+    build = last_build(database)
+    return (build and build.origin.get("corpus")) or {}
 
 
 def is_built_from(corpus: Corpus, path: Path) -> bool:
     """Return whether a lexicon is this corpus's: it names the same files, or the corpus has most of its examples."""
-    with lexicon(path, create=True) as database:
+    with lexicon(path, create=True, as_it_is=True) as database:
         sources = [(build.origin.get("corpus") or {}).get("source") for build in builds(database)]
         examples = database.execute(SOME_OFFERS).fetchall()
     way_back = _way_back(corpus)

@@ -169,8 +169,9 @@ class _Reader:
         choices = slot_ids(row["id"], construction)
         labels = {choices[key]: slot["label"] for key in choices for slot in self.slots[key] if slot["label"]}
         has_new_headword = entry["is_renamed"] or entry["verb"] != entry["first_verb"]
+        has_new_headword |= row["proposed_in"] != entry["id"]
         is_as_proposed = row["construction"] == row["proposed_as"] and not row["fixed"]
-        if is_as_proposed and not labels and not has_new_headword:
+        if is_as_proposed and row["proposed_label"] and not labels and not has_new_headword:
             return row["proposed_label"]
         return self.wording.pattern(
             construction,

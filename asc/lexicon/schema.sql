@@ -123,12 +123,14 @@ CREATE TABLE builds (
 
 CREATE TABLE proposals (
     pattern TEXT PRIMARY KEY REFERENCES patterns,
+    entry TEXT NOT NULL REFERENCES entries,
     construction TEXT NOT NULL,
     label TEXT NOT NULL,
     passive_verb TEXT NOT NULL DEFAULT '',
     first_build INTEGER NOT NULL,
     last_build INTEGER NOT NULL
 ) WITHOUT ROWID;
+CREATE INDEX proposals_by_entry ON proposals (entry);
 
 CREATE TABLE entry_counts (
     entry TEXT PRIMARY KEY REFERENCES entries,
@@ -207,6 +209,7 @@ SELECT p.id, p.entry, p.sense, p.position, p.fixed, p.query, p.label, p.decision
     p.own OR EXISTS (SELECT 1 FROM examples WHERE pattern = p.id AND own)
         OR EXISTS (SELECT 1 FROM slots WHERE pattern = p.id AND own) AS own,
     o.construction AS proposed_as, o.label AS proposed_label, o.passive_verb, o.first_build, o.last_build,
+    o.entry AS proposed_in,
     c.schematic, c.is_exact, c.tier, c.count, c.share, c.low, c.high, c.passive, c.shared, c.variants
 FROM patterns p LEFT JOIN proposals o ON o.pattern = p.id
 LEFT JOIN pattern_counts c ON c.pattern = p.id
@@ -220,6 +223,7 @@ SELECT e.id, e.pos, e.note, e.deleted, e.verb AS first_verb, e.headword IS NOT N
     coalesce(c.verb, e.verb) AS verb, coalesce(e.headword, c.headword, e.verb) AS headword,
     e.own OR EXISTS (SELECT 1 FROM senses WHERE entry = e.id AND NOT deleted)
         OR EXISTS (SELECT 1 FROM full_patterns WHERE entry = e.id AND own AND (NOT deleted OR proposed_as NOT NULL))
+        OR EXISTS (SELECT 1 FROM full_patterns WHERE proposed_in = e.id AND entry != e.id)
         AS is_edited,
     c.expression_of, c.clauses, c.unexplained
 FROM entries e LEFT JOIN entry_counts c ON c.entry = e.id;

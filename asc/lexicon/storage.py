@@ -17,12 +17,17 @@ ADVICE = {"SQLITE_BUSY": "Another program is writing to it. Try again.", "SQLITE
 
 
 @contextmanager
-def lexicon(path: Path, write: bool = False, create: bool = False) -> Iterator[sqlite3.Connection]:
-    """Yield the lexicon inside one transaction, which is committed only if the block succeeds. Writers take turns."""
+def lexicon(
+    path: Path, write: bool = False, create: bool = False, as_it_is: bool = False
+) -> Iterator[sqlite3.Connection]:
+    """Yield the lexicon inside one transaction, which is committed only if the block succeeds. Writers take turns.
+
+    A file of an earlier version is migrated, unless it is only to be looked at `as_it_is`.
+    """
     if not create and not path.is_file():
         raise LexiconError(f"There is no lexicon {path}. Build it from a corpus first, as `asc lexicon build` does.")
     try:
-        with closing(_connected(path, write or create)) as database:
+        with closing(_connected(path, write or create, as_it_is)) as database:
             database.execute("BEGIN IMMEDIATE" if write or create else "BEGIN")
             _check(database, path, create)
             yield database
@@ -77,17 +82,18 @@ def check_target(path: Path) -> None:
             pass
 
 
-def _connected(path: Path, to_write: bool) -> sqlite3.Connection:
+def _connected(path: Path, to_write: bool, as_it_is: bool) -> sqlite3.Connection:
     """Open the file, and migrate it if it is of version 1. One that can only be read is migrated in memory."""
     database = sqlite3.connect(path, timeout=WAIT_SECONDS, isolation_level=None)
     try:
         if _format(database) == (APPLICATION_ID, 1):
-            if os.access(path, os.W_OK) and os.access(path.resolve().parent, os.W_OK):
-                _migrate_file(database, path)
-            elif to_write:
-                raise LexiconError(f"Cannot write {path}: permission denied.")
-            else:
+            is_writable = os.access(path, os.W_OK) and os.access(path.resolve().parent, os.W_OK)
+            if as_it_is or not (is_writable or to_write):
                 database = _migrated_in_memory(database)
+            elif is_writable:
+                _migrate_file(database, path)
+            else:
+                raise LexiconError(f"Cannot write {path}: permission denied.")
     except BaseException:
         database.close()
         raise

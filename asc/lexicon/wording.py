@@ -20,7 +20,12 @@ class Wording:
         self.role = cache(self._role)
 
     def slot(self, choice: Choice) -> str:
-        return self.stored.get(str(choice.required)) or self.labeller(choice.required)
+        """Alternatives that have no label together have each their own: "sb/sth / about sb/sth"."""
+        notation = str(choice.required)
+        label = self.stored.get(notation) or self.labeller(choice.required)
+        if label == notation and len(choice.variants) > 1:
+            return " / ".join(dict.fromkeys(self.slot(Choice.of(slot)) for slot in choice.variants))
+        return label
 
     def pattern(
         self,

@@ -62,6 +62,20 @@ def to_undo(database: sqlite3.Connection, editor: str) -> Step | None:
     return row and Step(*row)
 
 
+def latest(database: sqlite3.Connection, editor: str) -> int:
+    """Return the id of an editor's latest change, for one who undoes it unseen. If that cannot be undone, say so."""
+    query = f"{STEP} WHERE editor = ? AND {STANDS} AND kind != 'undo' ORDER BY id DESC LIMIT 1"
+    row = database.execute(query, [editor]).fetchone()
+    if row is None:
+        raise LexiconError("There is nothing to undo.")
+    last = Step(*row)
+    possible = to_undo(database, editor)
+    if possible != last:
+        earlier = f" undo({possible.id}) takes back an earlier one: {possible.description}." if possible else ""
+        raise Conflict(f"Your latest change has been changed further, and stays: {last.description}.{earlier}")
+    return last.id
+
+
 def to_redo(database: sqlite3.Connection, editor: str) -> Step | None:
     """Return an editor's latest undoing, unless they have made a new change since."""
     row = database.execute(LATEST.format(which=f"kind = 'undo' AND id > {LAST_EDIT}"), {"editor": editor}).fetchone()

@@ -1,5 +1,6 @@
 """Adding, correcting, copying, splitting and merging the patterns of a verb."""
 
+import re
 import sqlite3
 from collections import Counter
 from collections.abc import Sequence
@@ -10,13 +11,15 @@ from typing import NamedTuple
 from asc.constructions.matching import describes
 from asc.constructions.notation import SUBJECT, VERB, Choice, Construction
 from asc.errors import LexiconError
-from asc.lexicon.editing.changes import Change
+from asc.lexicon.editing.changes import Change, Conflict
 from asc.lexicon.editing.entries import move_pattern
 from asc.lexicon.editing.fields import joined, tidied
 from asc.lexicon.model import ACCEPT, NAMED, Pattern
-from asc.lexicon.notation import parsed, slot_ids
+from asc.lexicon.notation import fixed_words, parsed, slot_ids
 from asc.lexicon.origin import editing_rules
 
+# At the end of a verb or a pattern, this says that it is no slip of the keyboard.
+INSIST = "!"
 OF_SLOT = ("label", "type", "role")
 
 
@@ -26,6 +29,7 @@ class Typed(NamedTuple):
     construction: Construction
     fixed: str = ""
     label: str | None = None
+    slot_labels: tuple[tuple[Choice, str], ...] = ()
 
 
 def is_notation(text: str) -> bool:
@@ -35,13 +39,14 @@ def is_notation(text: str) -> bool:
 
 
 def in_notation(database: sqlite3.Connection, text: str, where: str = "") -> Typed:
-    """Read `nsubj V obj obl+to`."""
+    """Read `nsubj V obj obl+to`, or with fixed words `nsubj V obj [into account]`."""
     text = tidied("construction", text)
     if not text:
         raise LexiconError(f"{where}A pattern needs its slots. For a verb that has only a subject, write: nsubj V")
-    construction = Construction.parse(text, where)
+    fixed = fixed_words(" ".join(re.findall(r"\[[^\[\]]*\w[^\[\]]*\]", text)))
+    construction = Construction.parse(re.sub(r"\[[^\[\]]+\]", "", text), where)
     construction.check_relations(editing_rules(database).slots, where)
-    return Typed(construction)
+    return Typed(construction, " ".join(map(str, fixed)))
 
 
 def add_pattern(change: Change, place: str, typed: Typed) -> str:
@@ -58,8 +63,7 @@ def add_pattern(change: Change, place: str, typed: Typed) -> str:
     else:
         pattern = change.create("patterns", "p", entry=entry, construction=str(typed.construction), fixed=typed.fixed)
     change.set(pattern, decision=ACCEPT)
-    if typed.label:
-        change.set(pattern, label=typed.label)
+    _label(change, pattern, typed)
     if table == "senses":
         move_pattern(change, pattern, place)
     return pattern
@@ -87,8 +91,7 @@ def correct_pattern(change: Change, pattern: str, typed: Typed) -> None:
         if typed.fixed != row["fixed"] or not _read_alike(change, parsed(row["construction"]), typed.construction):
             change.set(pattern, label=None)
         _carry_slots(change, slot_ids(pattern, parsed(row["construction"])), pattern, typed.construction)
-    if typed.label:
-        change.set(pattern, label=typed.label)
+    _label(change, pattern, typed)
 
 
 def copy_pattern(change: Change, pattern: Pattern, place: str, typed: Typed | None = None) -> str:
@@ -150,6 +153,11 @@ def settle(change: Change, proposal: Pattern, same: Sequence[Pattern]) -> None:
     if not same:
         change.set(proposal.id, construction=proposal.construction)
         return
+    if strangers := [one for one in same if one.id not in proposal.may_be]:
+        raise Conflict(
+            f"Nothing was changed, since {proposal} is not in doubt about {strangers[0]}, or no longer. If they are "
+            "one pattern, merge them."
+        )
     kept, *others = same
     change.check_parts_unchanged(proposal.id)
     label = change.get(kept.id)[1]["label"]
@@ -157,6 +165,18 @@ def settle(change: Change, proposal: Pattern, same: Sequence[Pattern]) -> None:
         move_pattern(change, kept.id, proposal.entry)
     merge_patterns(change, kept, others, typed._replace(label=label))
     change.set(proposal.id, deleted=1)
+
+
+def _label(change: Change, pattern: str, typed: Typed) -> None:
+    """Give a pattern and its slots the labels that it was typed with."""
+    if typed.label:
+        change.set(pattern, label=typed.label)
+    slots = slot_ids(pattern, typed.construction)
+    for choice, label in typed.slot_labels:
+        slot = next(key for key in slots if slots[key] == choice)
+        del slots[slot]
+        change.add_blank("slots", slot, pattern=pattern)
+        change.set(slot, label=label)
 
 
 def _of_verb(change: Change, pattern: str) -> sqlite3.Row:

@@ -18,8 +18,7 @@ AND is_edited ORDER BY id"""
 PATTERNS = "SELECT * FROM full_patterns WHERE entry = ? ORDER BY id"
 TAKEN = "SELECT 1 FROM full_entries WHERE ? IN (first_verb, verb) AND id != ? AND pos = 'verb' AND is_edited"
 # A pattern that was moved to another entry is not proposed again in its first one.
-MOVED = """SELECT p.id, proposed_as, (SELECT before FROM edits WHERE item = p.id AND field = 'entry' ORDER BY change)
-FROM full_patterns p WHERE written AND proposed_as IS NOT NULL"""
+MOVED = "SELECT id, proposed_as, proposed_in FROM full_patterns WHERE written AND proposed_in != entry"
 
 
 class Standing(Enum):

@@ -13,7 +13,7 @@ from dataclasses import replace
 from itertools import product
 
 from asc.caching import cached_property
-from asc.constructions.matching import can_pair, covers_choice, describes
+from asc.constructions.matching import can_pair, covers_choice
 from asc.constructions.notation import POOLS, SUBJECT, VERB, Choice, Construction, Slot
 from asc.constructions.table.clause_table import ClauseTable
 from asc.entries.attesting import forms_of_pools
@@ -23,7 +23,7 @@ from asc.lexicon.notation import parsed
 
 Row = sqlite3.Row
 
-DECIDED = f"SELECT * FROM listed_patterns WHERE own AND NOT written AND count IS NOT NULL AND entry {IN_LIST}"
+DECIDED = f"SELECT * FROM listed_patterns WHERE own AND NOT written AND NOT is_exact AND entry {IN_LIST}"
 PROPOSED = f"SELECT * FROM listed_patterns WHERE NOT own AND entry {IN_LIST}"
 SAME_SENTENCE = f"""WITH old AS MATERIALIZED (SELECT * FROM examples WHERE original != '' AND pattern {IN_LIST})
 SELECT old.pattern AS old_pattern, old.spans AS old_spans, new.spans, p.*
@@ -61,10 +61,8 @@ def find_doubts(database: sqlite3.Connection, table: ClauseTable, entries: Colle
 
     likeness = _Likeness(table)
     doubts = [(new, old) for old in decided.values() for new in proposed[old["entry"]] if likeness.may_be(old, new)]
-    # Only a later proposal can have inherited from a pattern.
-    latest = database.execute("SELECT max(first_build) FROM proposals").fetchone()[0]
-    for new in _same_uses(database, [key for key, old in decided.items() if old["first_build"] < latest]):
-        if likeness.has_inherited(old := decided[new["old_pattern"]], new):
+    for new in _same_uses(database, decided):
+        if _has_inherited(old := decided[new["old_pattern"]], new):
             doubts.append((new, old))
     store(database, "doubts", "proposal pattern", ((new["id"], old["id"]) for new, old in doubts))
 
@@ -76,21 +74,8 @@ class _Likeness:
 
     def may_be(self, old: Row, new: Row) -> bool:
         """Judge two patterns of one verb by their slots."""
-        if old["is_exact"]:
-            return self._is_kind_of(old, new) and new["count"] > old["count"]
-        return _came_after(old, new) and any(self._overlap(own, other) for own, other in _forms(old, new))
-
-    def has_inherited(self, old: Row, new: Row) -> bool:
-        """Judge a proposal that has one of the old pattern's examples. It may be another verb's, or an expression's."""
-        if new["entry"] != old["entry"]:
-            return _came_after(old, new) and (not old["count"] or old["decision"] == REJECT)
-        is_replaced = _came_after(old, new) and not old["count"] and _length(old) == _length(new)
-        return is_replaced or self._is_kind_of(old, new)
-
-    def _is_kind_of(self, old: Row, new: Row) -> bool:
-        """`V ccomp` may still be there when some of its clauses have gone to a new `V ccomp+that`."""
-        is_newer = new["first_build"] > old["first_build"]
-        return is_newer and any(describes(own, other, self.optional) for own, other in _forms(old, new))
+        pairs = product(parsed(old["construction"]).expansions(), parsed(new["construction"]).expansions())
+        return _came_after(old, new) and any(self._overlap(own, other) for own, other in pairs)
 
     def _overlap(self, one: Construction, other: Construction) -> bool:
         own = one.without(SUBJECT).choices
@@ -118,8 +103,11 @@ def _came_after(old: Row, new: Row) -> bool:
     return new["first_build"] > old["last_build"]
 
 
-def _forms(old: Row, new: Row) -> Iterator[tuple[Construction, Construction]]:
-    return product(parsed(old["construction"]).expansions(), parsed(new["construction"]).expansions())
+def _has_inherited(old: Row, new: Row) -> bool:
+    """Judge a proposal that has one of the old pattern's examples. It may be another verb's, or an expression's."""
+    if new["entry"] != old["entry"]:
+        return _came_after(old, new) and (not old["count"] or old["decision"] == REJECT)
+    return _came_after(old, new) and not old["count"] and _length(old) == _length(new)
 
 
 def _length(pattern: Row) -> int:

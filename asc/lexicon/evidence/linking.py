@@ -1,7 +1,7 @@
 """Linking an editor's pattern to the rows that the corpus lists, by their slots.
 
-Each *form* of a pattern, with and without its bracketed slots, takes the row that equals it. Failing that, it takes
-the rows that it describes: `V ccomp` follows to `nsubj V ccomp+that`, and `V obl+ill` to `V obl+ill/obl+add`. A form
+Each *form* of a pattern, with and without its bracketed slots, takes the row that equals it, and any new row
+that it describes: `V ccomp` follows to `nsubj V ccomp+that`, and `V obl+ill` to `V obl+ill/obl+add`. A form
 that no row has is an *own form*, which is looked for clause by clause. The rows that are left are proposed.
 """
 
@@ -28,7 +28,7 @@ class OwnForm(NamedTuple):
 
 
 class Link(NamedTuple):
-    """`cliques` are the rows that a claim takes, the longest first. It `is_exact` if each form has an equal row."""
+    """`cliques` are the rows that a claim takes, the longest first. It `is_exact` if they are just its forms."""
 
     claim: Claim
     cliques: list[int]
@@ -44,7 +44,9 @@ def link(claim: Claim, rows: Rows, frames: Collection[Construction], rules: Rule
     for form in parsed(claim.construction).expansions():
         equal = [clique for clique, row in rows.items() if row == form and not claim.fixed]
         if equal:
-            cliques += equal
+            kinds = [] if claim.is_written else _new_kinds(form, claim, rows, rules)
+            cliques += equal + kinds
+            is_exact &= not kinds
             continue
         is_exact = False
         is_frame = claim.is_written and form in frames and not claim.fixed
@@ -62,6 +64,13 @@ def _described(form: Construction, claim: Claim, rows: Rows, rules: Rules) -> li
     bare = form.without(SUBJECT)
     fitting = {clique: row for clique, row in rows.items() if describes(bare, row.without(SUBJECT), rules.matching)}
     return [clique for clique, row in fitting.items() if row not in rivals]
+
+
+def _new_kinds(form: Construction, claim: Claim, rows: Rows, rules: Rules) -> list[int]:
+    """`V ccomp` may still be listed when most of its clauses have gone to a new `V ccomp+that`."""
+    others = {clique: row for clique, row in rows.items() if row != form and len(row.choices) == len(form.choices)}
+    kinds = {clique: row for clique, row in others.items() if describes(form, row, rules.matching)}
+    return _described(form, claim, kinds, rules) if kinds else []
 
 
 def heirs_of_dismissed(links: Iterable[Link], rows: Rows, rules: Rules) -> dict[int, int | None]:

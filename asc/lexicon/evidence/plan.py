@@ -29,7 +29,7 @@ FIXED_WORD = 0  # In the place of a slot's number.
 FIXED_LENGTH = 2
 OWN_FORMS = pl.Schema(
     {"reading": pl.UInt32, "item": pl.UInt32, "length": pl.Int64, "size": pl.Int64}
-    | dict.fromkeys(("takes", "shares", "has_subject"), pl.Boolean)
+    | dict.fromkeys(("takes", "shares", "has_subject", "has_pool"), pl.Boolean)
 )
 
 
@@ -160,6 +160,8 @@ class _EditedFinder(Finder):
     def _won(self, attested: pl.DataFrame, listed: pl.DataFrame) -> pl.DataFrame:
         """Return the clauses that own forms get, and whether each form `is_longer` than the clause's listed row."""
         own = attested.rename({"item": "reading"}).filter(objects=0).join(self.own_forms, on="reading")
+        # Anything happens somewhere, so "take sb somewhere" has only the goals that asc takes for arguments.
+        own = own.remove(pl.col("has_pool"), shown=Shown.ADJUNCT.value)
         own = own.join(
             listed.join(self.lengths, on="form").select("clause", "listed").unique(), on="clause", how="left"
         )
@@ -191,6 +193,7 @@ def _own_forms(linked: dict[int, Planned]) -> tuple[list[Reading], pl.DataFrame]
                     "size": len(form.choices) + len(fixed),
                     "takes": one.link.claim.standing == Standing.KEPT,
                     "shares": not is_frame,
+                    "has_pool": any(choice.name for choice in form.choices),
                     "has_subject": SUBJECT in form.choices,
                 }
             )

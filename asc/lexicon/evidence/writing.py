@@ -18,13 +18,14 @@ from asc.entries.labels import Labeller
 from asc.lexicon.evidence.plan import Plan, Planned
 from asc.lexicon.migration import stable_id
 from asc.lexicon.notation import entry_id, example_id, proposal_id
+from asc.lexicon.origin import has_other_rules
 
 COUNTS = "pattern counted_as schematic is_exact tier count share low high passive shared variants build"
 # An entry shows the forms of a goal beside its slot, so that its label can stay while they change.
 VARIANTS_IN_LABEL = re.compile(r" \{[^{}]*\d\}")
 IN_LIST = "IN (SELECT value FROM json_each(?))"
-PROPOSE = """INSERT INTO proposals VALUES (?1, ?2, ?3, ?4, ?5, ?5) ON CONFLICT DO UPDATE
-SET construction = ?2, label = ?3, passive_verb = ?4, last_build = ?5"""
+PROPOSE = """INSERT INTO proposals VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?6) ON CONFLICT DO UPDATE
+SET construction = ?3, label = ?4, passive_verb = ?5, last_build = ?6"""
 OFFER = """INSERT INTO examples (id, pattern, original, spans, sent_id, build) VALUES (?, ?, ?, ?, ?, ?)
 ON CONFLICT DO UPDATE SET spans = excluded.spans, sent_id = excluded.sent_id, build = excluded.build
 WHERE original = excluded.original AND (NOT own OR spans = excluded.spans)"""
@@ -119,11 +120,13 @@ class Writer:
             counts.append(self._counts(pattern, planned, row))
             if not planned.link:
                 label = VARIANTS_IN_LABEL.sub("", row["label"])
-                proposals.append((pattern, self.owners[planned.verb], planned.construction, label, row["passive_verb"]))
+                proposals.append(
+                    (pattern, self.owners[planned.verb], str(planned.construction), label, row["passive_verb"])
+                )
 
         blank = "INSERT INTO patterns (id, entry) VALUES (?, ?) ON CONFLICT DO NOTHING"
         self.database.executemany(blank, (row[:2] for row in proposals))
-        self.database.executemany(PROPOSE, ((key, str(slots), *rest, self.build) for key, _, slots, *rest in proposals))
+        self.database.executemany(PROPOSE, ((*row, self.build) for row in proposals))
         store(self.database, "pattern_counts", COUNTS, counts)
         self.database.execute(
             "UPDATE proposals SET last_build = ? WHERE pattern IN "
@@ -156,7 +159,13 @@ class Writer:
 
 
 def store_slot_labels(database: sqlite3.Connection, table: ClauseTable, plan: Plan) -> None:
-    """Keep the labels of the proposed slots, so that they serve even where the rules are not at hand."""
+    """Keep the labels of the proposed slots, so that they serve even where the rules are not at hand.
+
+    Under other rules, the patterns that editors have decided on get their labels anew too.
+    """
+    if has_other_rules(database):
+        database.execute("DELETE FROM slot_labels")
+        database.execute("UPDATE proposals SET label = '' WHERE pattern IN (SELECT id FROM full_patterns WHERE own)")
     label = Labeller(table.rules)
     choices = {choice.required for one in plan.planned if not one.link for choice in one.construction.choices}
     store(database, "slot_labels", "slot label", sorted((str(choice), label(choice)) for choice in choices))

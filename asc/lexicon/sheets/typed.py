@@ -1,6 +1,5 @@
 """Reading a verb or a construction that an editor has typed into a sheet, and catching slips of the keyboard."""
 
-import re
 from collections.abc import Collection
 from dataclasses import replace
 from difflib import SequenceMatcher
@@ -8,15 +7,14 @@ from difflib import SequenceMatcher
 from asc.caching import cached_property
 from asc.constructions.notation import Construction
 from asc.errors import LexiconError, close_matches, setting, suggestion
-from asc.lexicon.editing.patterns import Typed, in_notation, is_notation
+from asc.lexicon.editing.patterns import INSIST, Typed, in_notation, is_notation
 from asc.lexicon.evidence.counting import Counter
 from asc.lexicon.evidence.typed import in_labels
 from asc.lexicon.model import Entry
-from asc.lexicon.notation import fixed_words, parsed
+from asc.lexicon.notation import parsed
 from asc.lexicon.sheets.filled import Row, quoted
 from asc.lexicon.sheets.merging import Merge
 
-INSIST = "!"
 # "Giv" is this like "give", and "lend" is less like "send".
 SLIP_LIKENESS = 0.85
 BLANK_ENTRY = Entry("", 0, "", "", "verb", None, "", None, None, [], [])
@@ -53,9 +51,7 @@ class Speller:
         text = bare(row["construction"])
         with self.merge.sheet.at(row):
             if is_notation(text) or "v" in text.split():
-                slots = re.sub(r"\[[^\[\]]+\]", "", text)
-                fixed = fixed_words(" ".join(re.findall(r"\[[^\[\]]*\w[^\[\]]*\]", text)))
-                return in_notation(self.database, slots)._replace(fixed=" ".join(map(str, fixed)))
+                return in_notation(self.database, text)
             if same := self.database.execute(LABELLED, [entry, text]).fetchone():
                 return Typed(parsed(same["construction"]), same["fixed"])
             if self.counter is None:
@@ -65,7 +61,7 @@ class Speller:
                 )
             names = self.database.execute("SELECT verb, headword FROM full_entries WHERE id = ?", [entry]).fetchone()
             verb, headword = names or [bare(row["verb"]).lower()] * 2
-            return in_labels(self.counter.table, replace(BLANK_ENTRY, verb=verb, headword=headword), text)
+            return in_labels(self.counter, replace(BLANK_ENTRY, verb=verb, headword=headword), text)
 
     def allows_verb(self, row: Row) -> bool:
         verb = bare(row["verb"]).lower()
