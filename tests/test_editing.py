@@ -186,6 +186,12 @@ def test_a_label_with_several_cases_is_read_as_the_corpus_has_it():
     assert lexicon.add_pattern(entry, "bei etwas geben").construction == "nsubj V obl+dat+bei"
 
 
+def test_alternatives_that_asc_does_not_list_share_their_fillers(anna):
+    added = anna.add_pattern(anna.entry("put"), "nsubj V obj obl+on/obl+into")
+    assert added.count == 14 and len(added.slots[2].fillers) == 10
+    assert all("obl+on/obl+into" in {span["role"] for span in one.spans} for one in added.examples)
+
+
 def test_every_count_equals_its_lines(anna):
     anna.add_pattern(anna.entry("put"), "put sth on sth")
     entry = anna.entry("put")
@@ -212,6 +218,8 @@ def test_any_line_can_be_picked_and_shortened_and_an_example_can_be_written(anna
     assert [second.text[span["start"] : span["end"]] for span in second.spans] == ["Put", "sugar", "in coffee"]
     anna.edit(second, text="")
     assert anna.item(second.id).text == line.text
+    anna.edit(pattern(anna, "rain", "V").examples[-1], text="It rains.")
+    assert [one.text for one in pattern(anna, "rain", "V").printed_examples] == ["It rains."]
     assert anna.add_example(own, sent_id="en-106").text == "Does the price depend on the colour?"
 
 

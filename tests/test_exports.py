@@ -348,8 +348,8 @@ def test_a_doubtful_proposal_is_left_out_with_a_warning(anna, caplog):
 
 
 def test_a_pattern_that_is_not_counted_is_told_from_one_that_is_not_found(anna):
-    absent = anna.add_pattern(anna.entry("give"), "nsubj V obl+under")
-    anna.add_pattern(anna.entry("give"), "nsubj V obl+over")
+    absent = anna.add_pattern(anna.entry("give"), "nsubj V obl+under!")
+    anna.add_pattern(anna.entry("give"), "nsubj V obl+over!")
     query(f"DELETE FROM pattern_counts WHERE pattern = '{absent.id}'")
     export_lexicon(anna.path, Path("a.csv"))
     cells = {row["construction"]: (row["count"], row["frequency"]) for row in table(Path("a.csv"))}

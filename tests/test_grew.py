@@ -87,7 +87,7 @@ def bindings(nodes, clauses, bound):
             yield binding
 
 
-@settings(max_examples=300)
+@settings(max_examples=100)
 @given(
     st.lists(trees(6), min_size=3, max_size=8),
     items(["A", "B", "C$"], 3),

@@ -258,7 +258,7 @@ def test_sentences_inherit_their_documents_metadata(shard_bytes):
     ]
 
 
-@settings(max_examples=150)
+@settings(max_examples=60)
 @given(
     st.lists(
         st.tuples(

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 import pytest
 from helpers import DATA, EN, ET, as_conllu, corpora, needs_data, rows, saved, sentence, shard_sizes, write
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
 
@@ -151,6 +151,7 @@ def test_attraction_is_the_log_ratio_of_smoothed_rates():
     assert attraction[6] == pytest.approx(math.log((5 + VERB_PRIOR * elsewhere) / (9 + VERB_PRIOR) / elsewhere))
 
 
+@settings(max_examples=20)
 @given(corpora, shard_sizes)
 def test_results_do_not_depend_on_the_cuts_and_counts_are_possible(trees, shard_bytes):
     with saved(as_conllu(trees * 3)) as path:

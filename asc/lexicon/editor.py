@@ -23,7 +23,7 @@ from asc.lexicon.evidence.counting import Counter
 from asc.lexicon.evidence.lines import ALL, UNEXPLAINED, Concordancer, Lines
 from asc.lexicon.evidence.named import Search, search_lines
 from asc.lexicon.evidence.typed import check_known, in_labels
-from asc.lexicon.model import Entry, Example, Item, Line, Pattern, Sense
+from asc.lexicon.model import ACCEPT, Entry, Example, Item, Line, Pattern, Sense
 from asc.lexicon.origin import has_corpus, remembered_corpus
 from asc.lexicon.storage import lexicon
 from asc.progress import log
@@ -116,6 +116,9 @@ class Editor:
             done = f"Changed the {' and '.join(values)} of"
         with self._changing(f"{done} {item}", item) as change:
             fields.edit(change, item.id, **values)
+            # Nobody rewords an example that is not to be printed.
+            if values.get("text") and "decision" not in values and not change.get(item.id)[1]["decision"]:
+                change.set(item.id, decision=ACCEPT)
 
     def add_entry(self, verb: str) -> Entry:
         """Give a verb an entry, however rare it is. It gets what the corpus proposes."""
@@ -278,7 +281,7 @@ class Editor:
             typed = patterns.in_notation(database, bare) if patterns.is_notation(bare) else None
             is_at_hand = self._counter is not None or has_corpus(database)
         typed = typed or in_labels(self.any_counter(), entry, bare)
-        if is_at_hand and bare == text.strip():
+        if is_at_hand and bare == text.strip() and self._fits():
             check_known(self.any_counter(), entry, typed)
         return typed
 
@@ -289,16 +292,19 @@ class Editor:
                 self._counter = Counter(remembered_corpus(database))
         return self._counter
 
-    def _fitting_counter(self) -> Counter:
+    def _fits(self) -> bool:
         counter = self.any_counter()
         counter.signature  # noqa: B018  The analysis must not hold up other editors.
         with lexicon(self.path) as database:
-            if not counter.fits(database):
-                raise LexiconError(
-                    f"The figures in {self.path} are from another corpus, other rules or another version of asc. "
-                    "Build it again from this corpus: every edit stays."
-                )
-        return counter
+            return counter.fits(database)
+
+    def _fitting_counter(self) -> Counter:
+        if not self._fits():
+            raise LexiconError(
+                f"The figures in {self.path} are from another corpus, other rules or another version of asc. "
+                "Build it again from this corpus: every edit stays."
+            )
+        return self.any_counter()
 
 
 def _check_items(*items: object) -> None:

@@ -31,7 +31,7 @@ SETTING_NAMES = {
     "bounds": "“Bounded by”",
     "measure": "“Ranked by”",
     "replace": "“Replace one of this name”",
-    "lists": "`asc serve --list NAME=FILE` when you start the workbench",
+    "lists": "the option “list” of `asc serve`, when you start the workbench",
 }
 
 

@@ -121,6 +121,7 @@ class _EditedFinder(Finder):
         self.own_forms = own_forms.with_columns(form=pl.col("reading") + len(self.forms))
         self.forms = pl.concat([self.forms, self.own_forms.select("form", "item")])
         self.attester = Attester.of(readings, table) if readings else None
+        self.slots_of_needs = _slots_of_needs(self.attester, readings) if self.attester else pl.DataFrame()
         is_written = pl.col("slot").is_in([number for number, name in names.items() if name not in ("", "nsubj")])
         self.lengths = self.slots.group_by("form").agg(listed=is_written.sum())
 
@@ -155,7 +156,9 @@ class _EditedFinder(Finder):
         described = own.join(shard.clauses.select(OF_CLAUSE), on="clause").with_columns(is_passive=False)
         found = pl.concat([kept, described.select(kept.columns)])
         inside = inside.join(kept, on=["clause", "form"], how="semi")
-        return Assigned(found, pl.concat([inside, _fillers(attester, shard, own).select(inside.columns)]))
+        return Assigned(
+            found, pl.concat([inside, _fillers(attester, self.slots_of_needs, shard, own).select(inside.columns)])
+        )
 
     def _won(self, attested: pl.DataFrame, listed: pl.DataFrame) -> pl.DataFrame:
         """Return the clauses that own forms get, and whether each form `is_longer` than the clause's listed row."""
@@ -201,12 +204,24 @@ def _own_forms(linked: dict[int, Planned]) -> tuple[list[Reading], pl.DataFrame]
     return readings, pl.DataFrame(rows, OWN_FORMS)
 
 
-def _fillers(attester: Attester, shard: ShardClauses, own: pl.DataFrame) -> pl.DataFrame:
+def _slots_of_needs(attester: Attester, readings: list[Reading]) -> pl.DataFrame:
+    """Return reading, need and slot. The attester asks for `obl+ill` and `obl+add` apart, but they are one slot."""
+    rows = []
+    for reading, need in attester.needs.remove(times=0)["item", "need"].unique().rows():
+        part = attester.parts[need]
+        if isinstance(part, Choice):
+            choices = readings[reading].construction.choices
+            whole = next(one for one in choices if one == part or set(part.variants) & set(one.variants))
+            rows.append((reading, need, whole.number))
+        else:
+            rows.append((reading, need, FIXED_WORD))
+    return pl.DataFrame(rows, {"reading": pl.UInt32, "need": pl.Int64, "slot": NUMBER}, orient="row")
+
+
+def _fillers(attester: Attester, slots_of_needs: pl.DataFrame, shard: ShardClauses, own: pl.DataFrame) -> pl.DataFrame:
     """Return the words in the slots of own forms. The attester does not ask for a subject, so that is added."""
-    slots = {need: part.number if isinstance(part, Choice) else FIXED_WORD for need, part in attester.parts.items()}
-    slot = pl.col("need").replace_strict(slots, default=None, return_dtype=NUMBER)
-    words = attester.fillers(shard, own.select("option", "clause", item="reading"))
-    words = words.select("clause", "id", reading="item", slot=slot)
+    words = attester.fillers(shard, own.select("option", "clause", item="reading")).rename({"item": "reading"})
+    words = words.join(slots_of_needs, on=["reading", "need"]).select("clause", "id", "reading", "slot")
     words = words.join(shard.dependents.select(name for name in OF_FILLER if name != "slot"), on=["clause", "id"])
     subjects = shard.arguments.filter(pl.col("slot") == number_of(SUBJECT)).select(OF_FILLER)
     subjects = subjects.join(own.filter("has_subject").select("clause", "reading"), on="clause")
