@@ -132,6 +132,12 @@ def test_marks_rerank_as_the_command_does_and_become_seeds_and_an_entry(page, ur
     page.keyboard.type("n")
     expect(page.locator("main")).to_contain_text("Ranked by")
     after = listed()
+    page.wait_for_load_state()
+    first = page.locator(".kwic li").first
+    expect(first).to_be_focused()
+    first.blur()
+    page.keyboard.type("t")
+    expect(first).to_have_attribute("data-remark", "No hit was selected. Press t again to mark this one.")
 
     seeds = downloaded(page, "Download the marks as a seeds file")
     assert sorted(row["label"] for row in rows(seeds)) == ["false", "true"]

@@ -8,6 +8,7 @@ import re
 import shutil
 import sqlite3
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 import jsonschema
@@ -276,6 +277,15 @@ def test_the_dictionary_has_the_whole_entry(edited, give):
     assert page.get("lang") == "en" and not page.xpath("//script | //link | //*[@src or @style]")
 
 
+def test_the_dictionary_does_not_print_the_undecided_as_decided(edited, give):
+    first, *others = give.senses
+    lines = printed(html.fromstring(entry_html(replace(give, senses=[first], unsorted=others[0].patterns), "en")))
+    assert [line[0] for line in lines if line[0].isdigit()] == ["1"]
+    assert lines[lines.index("Other patterns") + 1].startswith(others[0].patterns[0].label)
+    put = entry_html(asc.Lexicon(edited / "en.sqlite").entry("put"), "en")
+    assert "goal?" in put and "Other patterns" not in put
+
+
 def test_the_preview_is_what_is_printed(edited, give):
     assert entry_html(give, "en") in (edited / "a.html").read_text(encoding="utf-8")
     assert printed(html.fromstring(entry_html(asc.Lexicon(edited / "en.sqlite").entry("rain"), "en")))[1:] == []
@@ -354,7 +364,7 @@ def test_a_pattern_that_is_not_counted_is_told_from_one_that_is_not_found(anna):
     export_lexicon(anna.path, Path("a.csv"))
     cells = {row["construction"]: (row["count"], row["frequency"]) for row in table(Path("a.csv"))}
     assert cells["nsubj V obl+under"] == ("", "not counted")
-    assert cells["nsubj V obl+over"] == ("0", "not found in the corpus")
+    assert cells["nsubj V obl+over"] == ("0", "no clause has just these slots")
     assert not any(exported(anna.path)["give", f"nsubj V obl+{word}"]["found"] for word in ("under", "over"))
 
 

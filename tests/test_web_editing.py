@@ -9,7 +9,10 @@ import pytest
 from lexicon_helpers import GIVE, GIVE_TO, counts, pattern
 from web_helpers import Tab, as_read, finished, signed_in, values
 
+from asc.defaults import STRATEGIES
+from asc.lexicon.editing.searches import Named, save_search
 from asc.lexicon.editor import Editor
+from asc.lexicon.evidence.named import Search
 
 OBJECTS = 'pattern { V [lemma="give"]; V -[obj]-> O }'
 
@@ -67,7 +70,8 @@ def test_patterns_are_moved_copied_split_merged_corrected_and_deleted(tab, store
     assert counts(stored, "give").keys() == {"nsubj V iobj obj", "nsubj V obj", GIVE_TO}
     tab.post("/merge", pattern(stored, "give", "nsubj V obj"), into=both.id, slots="")
     tab.post("/correct", to, slots="nsubj V obj obl+for")
-    assert counts(stored, "give")["nsubj V obj obl+for"] == 0 and "Not in the corpus" in tab.text
+    assert counts(stored, "give")["nsubj V obj obl+for"] == 0 and "No clause has just these slots" in tab.text
+    assert "See the entry's lines and its unexplained clauses" in as_read(tab.text)
     tab.post("/move", to, headword="send")
     assert outline(stored) == {"": [GIVE]} and "nsubj V obj obl+for" in counts(stored, "send")
 
@@ -78,6 +82,11 @@ def test_a_pattern_is_typed_as_a_dictionary_prints_it_with_the_verbs_slots_as_he
     assert counts(stored, "put")["nsubj V obj obl+on"] == 8 and "8 clauses" in tab.text
     refused = tab.post("/add/pattern", stored.entry("put"), slots="nsubj V ojb")
     assert refused.status_code == 400 and "obj" in as_read(refused.text)
+    tree = next(link for link in re.findall(r'href="(/tree[^"]*)"', tab.text) if link.count("mark=") > 1)
+    assert tab.load(tree.replace("&amp;", "&")).count("data-centre") == 1
+    assert f"give (sb) sb/sth {GIVE}" in as_read(tab.load("/verbs?q=give"))
+    assert "VERB sb/sth nsubj V obj" in as_read(tab.load("/constructions"))
+    assert "Nothing needs settling" in tab.load("/verbs?show=doubtful")
 
 
 def test_every_field_is_edited(tab, stored):
@@ -226,6 +235,7 @@ def test_a_marked_search_is_saved_as_its_true_hits_and_all_of_it_can_be_undone(t
     tab.load(job)
     (own,) = stored.entry("Giving").patterns
     assert own.count == len(own.printed_examples) == 2 and "Two of them</textarea>" in tab.text
+    assert "counts all hits" not in tab.text
     assert tab.client.get(f"/named/{own.id}").location == f"/named/{own.entry}"
     for link, count in re.findall(r'href="([^"]*)" data-count="(\d+)"', tab.text):
         assert f"<b>{count} line" in other.load(html.unescape(link)), link
@@ -234,6 +244,12 @@ def test_a_marked_search_is_saved_as_its_true_hits_and_all_of_it_can_be_undone(t
     # After a restart, the page on which a mark was made is no longer known.
     tab.client.application.bench.places.clear()
     assert "False <small>0" in tab.load(tab.press("Undo").location)
+
+    # As in format version 1, this is saved without the marks that its query has.
+    everything = Search(OBJECTS, STRATEGIES[0], {})
+    bench = tab.client.application.bench
+    entry = save_search(bench.corpus, bench.lexicon, stored.author, Named("All", "", everything), None)
+    assert "counts all hits, though 2 are marked true" in as_read(tab.load(f"/named/{entry}"))
 
 
 def test_a_browser_keeps_its_editors_name_and_any_other_gets_the_workbenchs(tab, stored):

@@ -61,6 +61,7 @@ def test_vectors_or_a_wordnet_lift_the_words_that_are_like_a_true_one(resource):
     after = finished(client, pinned)
     assert values(after, "sent_id") == values(before, "sent_id") == ["s3", "s5", "s2", "s4"]
     assert re.findall(r">(\d\.\d\d)</span>", after) == scores and len(scores) == 4
+    assert "Marked a hit as true" in (history := finished(client, "/history")) and "<ins>" not in history
 
 
 def test_hits_that_differ_only_in_length_have_their_own_marks_and_seeds():

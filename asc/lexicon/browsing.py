@@ -46,12 +46,12 @@ def _table(
 
 
 def verbs(database: sqlite3.Connection) -> pl.DataFrame:
-    """Return id, verb, headword, the `commonest` construction, and the numbers of each verb's entry.
+    """Return id, verb, headword, the id of the `commonest` pattern, and the numbers of each verb's entry.
 
     These are its clauses, its constructions, those that are `decided` and those that are `doubtful`.
     """
     # SQLite takes a bare column from the row that has the maximum.
-    query = f"""SELECT e.id, verb, headword, construction, coalesce(clauses, 0), count(p.id),
+    query = f"""SELECT e.id, verb, headword, p.id, coalesce(clauses, 0), count(p.id),
         coalesce(sum(decision != ''), 0), coalesce(sum({IS_DOUBTFUL}), 0), max(coalesce(count, 0))
     FROM full_entries e LEFT JOIN (SELECT * FROM listed_patterns LIMIT -1) p ON p.entry = e.id
     WHERE pos = 'verb' AND NOT e.deleted AND (p.id IS NOT NULL OR is_edited) GROUP BY e.id"""

@@ -15,11 +15,13 @@ from asc.files import clean
 from asc.lexicon import browsing, reading
 from asc.lexicon.browsing import Heading
 from asc.lexicon.editing.fields import MAX_NAME
+from asc.lexicon.editing.marks import marks
 from asc.lexicon.model import NAMED, Entry, Item
 from asc.lexicon.notation import entry_id, parsed
 from asc.lexicon.origin import editing_rules
 from asc.lexicon.storage import lexicon
 from asc.lexicon.wording import Wording
+from asc.web.asked import Asked
 from asc.web.editing.forms import entry_url
 from asc.web.pages import paged
 from asc.web.workbench import workbench
@@ -57,9 +59,13 @@ def verbs() -> str:
 
     in_corpus = bench.patterns.verbs["verb"]
     (missing,) = as_known([typed], in_corpus) if every.filter(is_it).is_empty() else [""]
+    page = paged(table, ROWS)
+    with lexicon(bench.lexicon) as database:
+        entries = reading.entries(database, [row["id"] for row in page.rows])
     return render_template(
         "verbs.html",
-        page=paged(table, ROWS),
+        page=page,
+        patterns={pattern.id: pattern for entry in entries for pattern in entry.patterns},
         found=len(table),
         total=len(every),
         counts={name: len(every.filter(test)) for name, test in SHOWN.items()},
@@ -136,6 +142,7 @@ def _entry_page(entry: Entry, listed_relatives: list[str]) -> str:
     doubted: dict[str, tuple[Item, Entry]] = {}
     with lexicon(bench.lexicon) as database:
         roles = editing_rules(database).roles.names
+        unused_marks = _unused_marks(database, entry)
         for key in {key for pattern in entry.patterns for key in pattern.may_be}:
             with suppress(LexiconError):  # Its entry may have been deleted.
                 doubted[key] = reading.item(database, key), reading.entry_of(database, key)
@@ -148,10 +155,21 @@ def _entry_page(entry: Entry, listed_relatives: list[str]) -> str:
         roles=roles,
         types=TYPES,
         doubted=doubted,
+        unused_marks=unused_marks,
         relatives=_relatives(entry.verb, listed_relatives, fits) if is_verb else {},
         known_slots=_known_slots(entry, fits) if is_verb else {},
         adjuncts=_adjuncts(entry.verb),
     )
+
+
+def _unused_marks(database: sqlite3.Connection, entry: Entry) -> int:
+    """Return the number of a saved search's true marks if it still counts all its hits, and otherwise 0."""
+    for pattern in entry.patterns:
+        # A search from format version 1 has no number of hits beside its count, which is of all of them.
+        if pattern.query and pattern.count and entry.clauses in (None, pattern.count):
+            true_marks = len(marks(database, Asked.of({"q": pattern.query}).key).filter("label"))
+            return true_marks if true_marks < pattern.count else 0
+    return 0
 
 
 def _relatives(name: str, listed: list[str], with_corpus: bool) -> dict[str, int]:
@@ -204,9 +222,13 @@ def constructions() -> str:
     with lexicon(workbench().lexicon) as database:
         table = browsing.schematic(database)
         named = browsing.named(database)
+        wording = Wording(editing_rules(database), {})
     for typed in clean(request.args.get("q", "")).lower().split():
         table = table.filter(pl.col("construction").str.to_lowercase().str.contains(typed, literal=True))
-    return render_template("constructions.html", page=paged(table, ROWS), found=len(table), named=named.to_dicts())
+    page = paged(table, ROWS)
+    for row in page.rows:
+        row["label"] = wording.pattern(parsed(row["construction"]), "VERB", None, {}, (), "")
+    return render_template("constructions.html", page=page, found=len(table), named=named.to_dicts())
 
 
 @routes.get("/construction")

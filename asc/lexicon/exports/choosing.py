@@ -44,5 +44,10 @@ def verb_ids(entries: list[Entry]) -> dict[str, str]:
     return {entry.verb: entry.id for entry in entries if entry.pos != NAMED}
 
 
+def is_stand_in(sense: Sense) -> bool:
+    """Return whether a published sense is only a pattern that no editor has sorted."""
+    return any(pattern.id == sense.id for pattern in sense.patterns)
+
+
 def _as_sense(pattern: Pattern) -> Sense:
     return Sense(pattern.id, pattern.revision, pattern.entry, number=0, definition="", note="", patterns=[pattern])

@@ -26,7 +26,7 @@ def frequency(pattern: Pattern) -> str:
     if pattern.count is None:
         return "not counted"
     if not pattern.count:
-        return "not found in the corpus"
+        return "no hits" if pattern.query else "no clause has just these slots"
     text = counted(pattern.count, "use")
     if pattern.share is not None:
         text += f" ({_percent(pattern.share)})"
@@ -37,6 +37,8 @@ def frequency(pattern: Pattern) -> str:
 
 
 def entry_frequency(entry: Entry) -> str:
+    if entry.clauses == 0 and entry.expression_of:
+        return f"any uses are counted under {entry.expression_of}"
     return "" if entry.clauses is None else counted(entry.clauses, "use")
 
 

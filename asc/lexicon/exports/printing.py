@@ -17,7 +17,7 @@ from asc.constructions.notation import VERB
 from asc.corpus.running_text import cut_at
 from asc.lexicon.exports import phrases
 from asc.lexicon.exports.alphabet import Alphabet
-from asc.lexicon.exports.choosing import published
+from asc.lexicon.exports.choosing import is_stand_in, published
 from asc.lexicon.model import NAMED, Entry
 from asc.lexicon.origin import Build
 
@@ -85,5 +85,6 @@ def _with_breaks(text: str) -> Markup:
 def _macros() -> Any:
     environment = Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True, undefined=StrictUndefined)
     environment.filters |= {"direction": direction, "with_breaks": _with_breaks}
+    environment.tests["stand_in"] = is_stand_in
     known = {"phrases": phrases, "cut_at": cut_at, "VERB": VERB, "PRINTED_FILLERS": PRINTED_FILLERS}
     return environment.from_string(HERE.joinpath("printing.html").read_text(encoding="utf-8"), known).module

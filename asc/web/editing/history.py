@@ -98,9 +98,15 @@ def changes() -> str:
     return render_template("editing/history.html", heading=heading, entry=entry, told=told, page=page, deleted=deleted)
 
 
+def _is_text(edit: sqlite3.Row) -> bool:
+    """A mark has a `label` too, but that is a number, which the change's description puts into words."""
+    has_words = isinstance(edit["before"], str) or isinstance(edit["after"], str)
+    return has_words and edit["field"] in (*TYPED, "construction")
+
+
 def _told(database: sqlite3.Connection, step: Step, entry: str | None) -> Told:
     edits = history.edits_in(database, step.id, entry)
-    texts = [edit for edit in edits if edit["field"] in (*TYPED, "construction")]
+    texts = [edit for edit in edits if _is_text(edit)]
     # What an undoing has taken away comes back with Redo.
     deletions = [edit for edit in edits if edit["field"] == "deleted" and edit["after"] and step.kind != "undo"]
     deleted = [edit["item"] for edit in deletions if edit["is_latest"]]

@@ -59,7 +59,8 @@ document.addEventListener("keydown", (event) => {
   const key = event.key === "Enter" && target === row ? "o" : keyName(event);
   if (key === "j" || key === "k") return moveFrom(row, key === "j" ? 1 : -1);
   const control = controlFor(key, row);
-  if (!control || event.repeat) return;
+  if (event.repeat) return;
+  if (!control) return target.dispatchEvent(new CustomEvent("strayKey", { bubbles: true, detail: key }));
   event.preventDefault();
   // A page may do something else for its own keys, by cancelling this event.
   if (!control.dispatchEvent(new CustomEvent("shortcut", { bubbles: true, cancelable: true }))) return;

@@ -16,3 +16,19 @@ document.addEventListener("shortcut", (event) => {
   if (button.getAttribute("aria-pressed") !== "true") button.click();
   following(button.closest("[data-row]"))?.focus();
 });
+
+/** Show a remark beside an element for as long as it has the focus. */
+function remark(element, text) {
+  element.focus();
+  element.dataset.remark = text;
+  element.addEventListener("blur", () => delete element.dataset.remark, { once: true });
+}
+
+// With no row selected, the key marks nothing, since nobody can tell which hit was meant.
+document.addEventListener("strayKey", ({ target, detail: key }) => {
+  if (key !== "t" && key !== "f") return;
+  // At the end of a page, a row that still looks open may be waiting for its mark to be saved.
+  if (target.matches("#onward")) return remark(target, "No hit is selected. Press n to go on.");
+  const row = document.querySelector(".kwic .open") ?? document.querySelector(".kwic [data-row]");
+  if (row) remark(row, `No hit was selected. Press ${key} again to mark this one.`);
+});
