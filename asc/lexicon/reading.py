@@ -74,12 +74,17 @@ def slots_of(database: sqlite3.Connection, pattern: str) -> list[str]:
 
 def find_entry(database: sqlite3.Connection, name: str) -> str | None:
     """Return the id of the entry that has this headword or verb, in whichever letter case and order it is typed."""
-    rows = database.execute("SELECT id, headword, verb, first_verb FROM listed_entries ORDER BY pos").fetchall()
-    ids = {row[column].lower(): row["id"] for column in ("first_verb", "verb", "headword") for row in rows}
-    typed = clean(name).lower()
-    if typed not in ids:
-        (typed,) = as_known(verb_names([name], editing_rules(database)), ids)
-    return ids.get(typed)
+    rows = database.execute("SELECT id, headword, verb, first_verb FROM full_entries ORDER BY pos DESC").fetchall()
+    ids = defaultdict(list)
+    for column in ("headword", "verb", "first_verb"):
+        for row in rows:
+            ids[row[column].lower()].append(row["id"])
+
+    def listed(spelling: str) -> str | None:
+        is_listed = "SELECT 1 FROM listed_entries WHERE id = ?"
+        return next((key for key in ids.get(spelling, ()) if database.execute(is_listed, [key]).fetchone()), None)
+
+    return listed(clean(name).lower()) or listed(as_known(verb_names([name], editing_rules(database)), ids)[0])
 
 
 def named_entry(database: sqlite3.Connection, name: str) -> str:

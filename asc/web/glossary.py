@@ -16,7 +16,6 @@ from asc.constructions.notation import CLAUSAL, POOLS, VERB, Slot
 routes = Blueprint("glossary", __name__)
 
 WORDS: dict[str, dict[str, str]] = tomllib.loads(files("asc.web").joinpath("glossary.toml").read_text(encoding="utf-8"))
-TERMS = WORDS["terms"]
 RELATIONS = WORDS["relations"]
 
 
