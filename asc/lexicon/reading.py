@@ -38,9 +38,12 @@ OWNER = """SELECT id FROM entries WHERE id = :id UNION ALL SELECT entry FROM sen
 UNION ALL SELECT entry FROM patterns WHERE id = coalesce((SELECT pattern FROM examples WHERE id = :id), :pattern)"""
 
 
-def entries(database: sqlite3.Connection, ids: Collection[str] | None = None) -> list[Entry]:
-    """Return these entries, or all, in dictionary order. An expression follows its plain verb."""
-    return _Reader(database, ids).entries()
+def entries(database: sqlite3.Connection, ids: Collection[str] | None = None, brief: bool = False) -> list[Entry]:
+    """Return these entries, or all, in dictionary order. An expression follows its plain verb.
+
+    `brief` ones have no fillers and no examples, which are most of the work.
+    """
+    return _Reader(database, ids, brief).entries()
 
 
 def owner(database: sqlite3.Connection, item: str) -> str | None:
@@ -103,15 +106,15 @@ def _absent(key: str) -> LexiconError:
 
 
 class _Reader:
-    def __init__(self, database: sqlite3.Connection, ids: Collection[str] | None) -> None:
+    def __init__(self, database: sqlite3.Connection, ids: Collection[str] | None, brief: bool) -> None:
         self.database = database
         self.ids = ids
         self.revision = revision(database)
         self.senses = self._grouped(SENSES)
         self.patterns = self._grouped(PATTERNS)
         self.slots = self._grouped(SLOTS)
-        self.fillers = self._grouped(FILLERS)
-        self.examples = self._grouped(EXAMPLES)
+        self.fillers = defaultdict(list) if brief else self._grouped(FILLERS)
+        self.examples = defaultdict(list) if brief else self._grouped(EXAMPLES)
         self.doubts = self._grouped(DOUBTS)
 
     @cached_property

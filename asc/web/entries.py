@@ -61,7 +61,7 @@ def verbs() -> str:
     (missing,) = as_known([typed], in_corpus) if every.filter(is_it).is_empty() else [""]
     page = paged(table, ROWS)
     with lexicon(bench.lexicon) as database:
-        entries = reading.entries(database, [row["id"] for row in page.rows])
+        entries = reading.entries(database, [row["id"] for row in page.rows], brief=True)
     return render_template(
         "verbs.html",
         page=page,
