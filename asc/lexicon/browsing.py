@@ -53,7 +53,8 @@ def verbs(database: sqlite3.Connection) -> pl.DataFrame:
     # SQLite takes a bare column from the row that has the maximum.
     query = f"""SELECT e.id, verb, headword, p.id, coalesce(clauses, 0), count(p.id),
         coalesce(sum(decision != ''), 0), coalesce(sum({IS_DOUBTFUL}), 0), max(coalesce(count, 0))
-    FROM full_entries e LEFT JOIN (SELECT id, entry, decision, count, own FROM listed_patterns LIMIT -1) p ON p.entry = e.id
+    FROM full_entries e
+    LEFT JOIN (SELECT id, entry, decision, count, own FROM listed_patterns LIMIT -1) p ON p.entry = e.id
     WHERE pos = 'verb' AND NOT e.deleted AND (p.id IS NOT NULL OR is_edited) GROUP BY e.id"""
     numbers = "clauses constructions decided doubtful count"
     return _table(database, query, "id verb headword commonest", numbers).drop("count")
