@@ -168,6 +168,9 @@ def test_a_pattern_that_is_moved_to_another_verb_gets_its_label_and_its_clauses(
     moved = pattern(anna, "give", GIVE_TO)
     anna.move(moved, anna.entry("tell"))
     assert anna.item(moved.id).label == "tell sb/sth to sb/sth" and counts(anna, "give") == {GIVE: 30}
+    anna.edit(moved, label="tell sth to sb")
+    anna.move(moved, anna.entry("send"))
+    assert anna.item(moved.id).label == "send sth to sb"
 
 
 def test_a_typed_pattern_gives_its_slots_their_labels(anna):

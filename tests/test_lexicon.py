@@ -166,6 +166,12 @@ def test_a_lexicon_of_version_1_that_cannot_be_written_to_can_be_read(monkeypatc
         lexicon.edit(lexicon.entry("give"), note="Mine")
 
 
+def test_a_label_that_version_1_left_in_the_notation_becomes_readable():
+    lexicon = version_1()
+    query("UPDATE constructions SET label = 'give iobj obj' WHERE label = 'give sb sb/sth'")
+    assert pattern(lexicon, "give", "nsubj V iobj obj").label == "give sb sb/sth"
+
+
 def test_looking_for_a_corpuss_lexicon_migrates_no_other():
     version_1()
     assert not is_built_from(asc.Corpus(ET.corpus), Path("en.sqlite")) and query("PRAGMA user_version") == [(1,)]

@@ -4,7 +4,7 @@ import json
 import re
 import sqlite3
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from difflib import SequenceMatcher
 from typing import Any
 
@@ -179,7 +179,12 @@ class _Reader:
         has_new_headword = entry["is_renamed"] or entry["verb"] != entry["first_verb"]
         has_new_headword |= row["proposed_in"] != entry["id"]
         is_as_proposed = row["construction"] == row["proposed_as"] and not row["fixed"]
-        if is_as_proposed and row["proposed_label"] and not labels and not has_new_headword:
+        if (
+            is_as_proposed
+            and _is_readable(row["proposed_label"], choices.values())
+            and not labels
+            and not has_new_headword
+        ):
             return row["proposed_label"]
         return self.wording.pattern(
             construction,
@@ -244,6 +249,12 @@ class _Reader:
             source=(row["sent_id"] or "") if row["source"] is None else row["source"],
             **_cells(row, "id original sent_id decision note"),
         )
+
+
+def _is_readable(label: str, choices: Iterable[Choice]) -> bool:
+    """Rules that had no labels yet left the notation in their place: "geben obj"."""
+    words = {word.strip("()") for word in label.split()}
+    return bool(words) and not any(str(choice.required) in words for choice in choices)
 
 
 def _cells(row: Row, names: str) -> dict[str, Any]:

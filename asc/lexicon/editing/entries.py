@@ -1,5 +1,6 @@
 """Adding entries and senses, and putting items in their places."""
 
+import sqlite3
 from collections.abc import Sequence
 
 from asc.constructions.selection import verb_names
@@ -64,9 +65,18 @@ def move_pattern(change: Change, pattern: str, to: str) -> None:
     if entry != row["entry"]:
         if row["query"] or change.get(entry)[1]["pos"] != change.get(row["entry"])[1]["pos"]:
             raise LexiconError("A saved search and a verb cannot exchange their patterns.")
-        change.set(pattern, entry=entry, construction=row["construction"])
+        change.set(pattern, entry=entry, construction=row["construction"], label=_label_under(change, row, entry))
     if (entry, sense) != (row["entry"], row["sense"]):
         change.set(pattern, sense=sense, position=None)
+
+
+def _label_under(change: Change, pattern: sqlite3.Row, entry: str) -> str | None:
+    """An editor's "send sth to sb" becomes "bring sth to sb". One that lacks the headword gives way to asc's."""
+    query = "SELECT headword FROM full_entries WHERE id = ?"
+    (old,) = change.database.execute(query, [pattern["entry"]]).fetchone()
+    (new,) = change.database.execute(query, [entry]).fetchone()
+    label = f" {pattern['label'] or ''} "
+    return label.replace(f" {old} ", f" {new} ", 1).strip() if f" {old} " in label else None
 
 
 def reorder(change: Change, item: str, position: int) -> None:
