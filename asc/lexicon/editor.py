@@ -281,7 +281,7 @@ class Editor:
             typed = patterns.in_notation(database, bare) if patterns.is_notation(bare) else None
             is_at_hand = self._counter is not None or has_corpus(database)
         typed = typed or in_labels(self.any_counter(), entry, bare)
-        if is_at_hand and bare == text.strip() and self._fits():
+        if is_at_hand and bare == text.strip() and self.any_counter().fits_file(self.path):
             check_known(self.any_counter(), entry, typed)
         return typed
 
@@ -292,14 +292,8 @@ class Editor:
                 self._counter = Counter(remembered_corpus(database))
         return self._counter
 
-    def _fits(self) -> bool:
-        counter = self.any_counter()
-        counter.signature  # noqa: B018  The analysis must not hold up other editors.
-        with lexicon(self.path) as database:
-            return counter.fits(database)
-
     def _fitting_counter(self) -> Counter:
-        if not self._fits():
+        if not self.any_counter().fits_file(self.path):
             raise LexiconError(
                 f"The figures in {self.path} are from another corpus, other rules or another version of asc. "
                 "Build it again from this corpus: every edit stays."

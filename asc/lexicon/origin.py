@@ -45,6 +45,10 @@ class Build(NamedTuple):
     origin: dict[str, Any]
 
     @property
+    def has_all_verbs(self) -> bool:
+        return "threshold" in self.settings
+
+    @property
     def threshold(self) -> float:
         return self.settings.get("threshold", THRESHOLD)
 
@@ -64,7 +68,7 @@ def builds(database: sqlite3.Connection) -> list[Build]:
 
 def last_build(database: sqlite3.Connection) -> Build | None:
     """Return the build that the verbs' figures come from."""
-    return next((build for build in reversed(builds(database)) if "threshold" in build.settings), None)
+    return next((build for build in reversed(builds(database)) if build.has_all_verbs), None)
 
 
 def record_build(database: sqlite3.Connection, corpus: Corpus, signature: str, **settings: Any) -> int:
@@ -140,7 +144,7 @@ def remembered_corpus(database: sqlite3.Connection) -> Corpus:
 
 def has_other_rules(database: sqlite3.Connection) -> bool:
     """Return whether the last build of all verbs had other rules than the one before it."""
-    whole = [build for build in builds(database) if "threshold" in build.settings]
+    whole = [build for build in builds(database) if build.has_all_verbs]
     return len({(build.rules, *build.origin.get("rules", {}).values()) for build in whole[-2:]}) > 1
 
 

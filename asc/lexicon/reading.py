@@ -16,7 +16,7 @@ from asc.files import clean
 from asc.lexicon.model import ACCEPT, Entry, Example, Filler, Item, Pattern, PatternSlot, Sense, Span
 from asc.lexicon.notation import fixed_words, parsed, slot_ids
 from asc.lexicon.origin import editing_rules
-from asc.lexicon.storage import revision
+from asc.lexicon.storage import IN_LIST, revision
 from asc.lexicon.wording import Wording
 
 Row = sqlite3.Row
@@ -127,8 +127,7 @@ class _Reader:
     def _rows(self, query: str) -> list[Row]:
         if self.ids is None:
             return self.database.execute(query.format(wanted="IS NOT NULL", of_patterns="IS NOT NULL")).fetchall()
-        wanted = "IN (SELECT value FROM json_each(?))"
-        query = query.format(wanted=wanted, of_patterns=f"IN (SELECT id FROM patterns WHERE entry {wanted})")
+        query = query.format(wanted=IN_LIST, of_patterns=f"IN (SELECT id FROM patterns WHERE entry {IN_LIST})")
         return self.database.execute(query, [json.dumps(list(self.ids))]).fetchall()
 
     def _grouped(self, query: str) -> defaultdict[str, list[Row]]:

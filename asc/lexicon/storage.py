@@ -13,6 +13,8 @@ from asc.progress import log
 
 APPLICATION_ID_AT = 68
 WAIT_SECONDS = 120
+# In a query, this takes a list of ids as one JSON text.
+IN_LIST = "IN (SELECT value FROM json_each(?))"
 ADVICE = {"SQLITE_BUSY": "Another program is writing to it. Try again.", "SQLITE_NOTADB": "It is left alone."}
 
 

@@ -85,9 +85,7 @@ class Workbench:
 
     def fits(self) -> bool:
         """Return whether the lexicon's figures are this corpus's. Only then may a page show both."""
-        self.counter.signature  # noqa: B018  The analysis must not hold up other editors.
-        with lexicon(self.lexicon) as database:
-            return self.counter.fits(database)
+        return self.counter.fits_file(self.lexicon)
 
     def rebuild(self) -> None:
         """Build the lexicon again from this corpus, with its last settings."""

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from asc.errors import LexiconError
 from asc.lexicon.migration import stable_id
-from asc.lexicon.storage import revision
+from asc.lexicon.storage import IN_LIST, revision
 
 # Each table of items, with the field that names what an item is a part of.
 PARENTS = {
@@ -30,9 +30,9 @@ COUNTED = {"patterns": ("construction", "fixed", "query", "entry", "deleted"), "
 PARTS = """WITH own AS (SELECT id FROM patterns WHERE :id IN (id, entry, sense))
 SELECT :id UNION SELECT id FROM own UNION SELECT id FROM senses WHERE entry = :id
 UNION SELECT id FROM slots WHERE pattern IN own UNION SELECT id FROM examples WHERE pattern IN own"""
-SINCE = """SELECT item, field, before, after, change, editor, window, description
+SINCE = f"""SELECT item, field, before, after, change, editor, window, description
 FROM edits JOIN changes c ON c.id = change
-WHERE item IN (SELECT value FROM json_each(?)) AND change > ? AND ?3 IN (field, '') ORDER BY change"""
+WHERE item {IN_LIST} AND change > ? AND ?3 IN (field, '') ORDER BY change"""
 
 
 class Author(NamedTuple):

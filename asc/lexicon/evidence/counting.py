@@ -66,6 +66,12 @@ class Counter:
         build = last_build(database)
         return build is None or build.signature == self.signature
 
+    def fits_file(self, path: Path) -> bool:
+        """Return the same for a lexicon that is not open. The analysis comes first, so that it holds up no editor."""
+        self.signature  # noqa: B018
+        with lexicon(path) as database:
+            return self.fits(database)
+
     def work_in(self, database: sqlite3.Connection, ids: Collection[str] | None = None) -> Work:
         edited = edited_entries(database, ids)
         return Work(edited, corpus_verbs(database, edited, self.table))

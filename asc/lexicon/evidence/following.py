@@ -17,9 +17,10 @@ from asc.constructions.matching import can_pair, covers_choice
 from asc.constructions.notation import POOLS, SUBJECT, VERB, Choice, Construction, Slot
 from asc.constructions.table.clause_table import ClauseTable
 from asc.entries.attesting import forms_of_pools
-from asc.lexicon.evidence.writing import IN_LIST, store
+from asc.lexicon.evidence.writing import store
 from asc.lexicon.model import REJECT
 from asc.lexicon.notation import parsed
+from asc.lexicon.storage import IN_LIST
 
 Row = sqlite3.Row
 

@@ -19,11 +19,11 @@ from asc.lexicon.evidence.plan import Plan, Planned
 from asc.lexicon.migration import stable_id
 from asc.lexicon.notation import entry_id, example_id, proposal_id
 from asc.lexicon.origin import has_other_rules
+from asc.lexicon.storage import IN_LIST
 
 COUNTS = "pattern counted_as schematic is_exact tier count share low high passive shared variants build"
 # An entry shows the forms of a goal beside its slot, so that its label can stay while they change.
 VARIANTS_IN_LABEL = re.compile(r" \{[^{}]*\d\}")
-IN_LIST = "IN (SELECT value FROM json_each(?))"
 PROPOSE = """INSERT INTO proposals VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?6) ON CONFLICT DO UPDATE
 SET construction = ?3, label = ?4, passive_verb = ?5, last_build = ?6"""
 OFFER = """INSERT INTO examples (id, pattern, original, spans, sent_id, build) VALUES (?, ?, ?, ?, ?, ?)

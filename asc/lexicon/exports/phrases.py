@@ -17,7 +17,7 @@ def without_controls(markup: str) -> str:
 
 def corpus_names(builds: list[Build]) -> str:
     """Return the files that the verbs' figures come from, or if there are none those of the last named construction."""
-    of_verbs = [build for build in builds if "threshold" in build.settings]
+    of_verbs = [build for build in builds if build.has_all_verbs]
     return first_few((of_verbs or builds)[-1].corpus, 20)
 
 

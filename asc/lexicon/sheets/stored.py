@@ -11,11 +11,11 @@ from dataclasses import dataclass
 from asc.lexicon import reading
 from asc.lexicon.model import NAMED, Pattern
 from asc.lexicon.sheets.cells import Cells
+from asc.lexicon.storage import IN_LIST
 
-WANTED = "IN (SELECT value FROM json_each(?))"
-EXAMPLES = f"SELECT * FROM examples WHERE id {WANTED}"
+EXAMPLES = f"SELECT * FROM examples WHERE id {IN_LIST}"
 PATTERNS = f"""SELECT p.*, e.headword, e.first_verb, e.pos, e.deleted AS entry_is_deleted
-FROM full_patterns p JOIN full_entries e ON e.id = p.entry WHERE p.id {WANTED}"""
+FROM full_patterns p JOIN full_entries e ON e.id = p.entry WHERE p.id {IN_LIST}"""
 
 
 @dataclass(frozen=True)
