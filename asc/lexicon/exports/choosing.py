@@ -41,7 +41,8 @@ def published(entry: Entry, accepted: bool = False) -> Entry:
 
 def verb_ids(entries: list[Entry]) -> dict[str, str]:
     """Return the ids that an expression can refer to, by its `expression_of`. Its plain verb may not be published."""
-    return {entry.verb: entry.id for entry in entries if entry.pos != NAMED}
+    verbs = [entry for entry in entries if entry.pos != NAMED]
+    return {entry.headword: entry.id for entry in verbs} | {entry.verb: entry.id for entry in verbs}
 
 
 def is_stand_in(sense: Sense) -> bool:

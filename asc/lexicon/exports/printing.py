@@ -64,7 +64,11 @@ def _articles(entries: list[Entry]) -> list[Article]:
         if entry.expression_of:
             expressions[entry.expression_of].append(entry)
     plain = [entry for entry in entries if not entry.expression_of]
-    articles = [Article(entry.headword, entry, expressions.pop(entry.verb, [])) for entry in plain]
+    articles = []
+    for entry in plain:
+        # A Turkish expression names its verb as the headword "etmek", which the corpus has as "et".
+        own = expressions.pop(entry.verb, []) + expressions.pop(entry.headword, [])
+        articles.append(Article(entry.headword, entry, own))
     return articles + [Article(verb, None, own) for verb, own in expressions.items()]
 
 
