@@ -15,7 +15,7 @@ import asc
 from asc.corpus.index import keeping
 from asc.corpus.index.keeping import in_memory
 from asc.corpus.showing import corpus_text
-from asc.errors import CorpusError
+from asc.errors import CorpusError, on_command_line
 
 INDEXES = Path(".cache/indexes")
 CAT = sentence("Kass//NOUN/2/nsubj magab//VERB/0/root", "a")
@@ -108,3 +108,14 @@ def test_a_server_that_is_killed_while_indexing_leaves_nothing_in_the_way():
     gc.collect()
     assert len(kept()) == 1
     assert list(INDEXES.glob("*/.*")) == []
+
+
+def test_a_thread_finds_the_tables_that_a_command_has_kept():
+    asc.index(asc.sample("en").corpus, "a.asc")
+    wording = on_command_line.set(True)
+    try:
+        corpus = asc.Corpus("a.asc")
+        at_the_start = corpus.kept_at("counts")
+    finally:
+        on_command_line.reset(wording)
+    assert corpus.kept_at("counts") == at_the_start != asc.Corpus("a.asc").kept_at("counts")

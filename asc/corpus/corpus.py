@@ -52,6 +52,7 @@ class _Learnt:
     repeats_verdict: str | None = None
     dropped: pl.Series | None = None
     kept: Kept | None = None
+    reworded: list[str] = field(default_factory=list)
     # Which rules were chosen is said on first reading, since a lexicon may yet lend its own.
     choice: str = ""
 
@@ -88,6 +89,8 @@ class Corpus:
         self.scheduler = scheduler
         self.drop_repeats = drop_repeats
         self.shard_bytes = shard_bytes
+        # The workbench's threads word their messages otherwise, but must find the tables that were kept at its start.
+        self._for_command_line = on_command_line.get()
         if isinstance(columns, str):
             columns = columns.replace(",", " ").split()
         self.columns = tuple(columns or ())
@@ -236,7 +239,7 @@ class Corpus:
         ((source, manifest),) = self._contents.indexes.items()
         rules = self.rules.model_dump_json(exclude={"name", "files", "description"})
         # The notes that are kept with the tables are worded for the command line or for Python.
-        settings = (rules, self.limits, self.strict, self.drop_repeats, on_command_line.get())
+        settings = (rules, self.limits, self.strict, self.drop_repeats, self._for_command_line)
         digest = hashlib.sha256(repr((settings, options, fingerprint())).encode()).hexdigest()
         return source.path / manifest.data / "cache" / f"{name}-{digest[:20]}"
 
@@ -392,6 +395,8 @@ class Corpus:
     def _tell(self, *notes: str) -> None:
         """Give each note once, however many passes a job makes."""
         for note in filter(None, notes):
-            if note not in self._learnt.notes:
+            # Only notes in the corpus's own wording are kept with its tables.
+            is_own_wording = on_command_line.get() == self._for_command_line
+            if note not in self._learnt.notes and note not in self._learnt.reworded:
                 log.warning(note)
-                self._learnt.notes.append(note)
+                (self._learnt.notes if is_own_wording else self._learnt.reworded).append(note)
