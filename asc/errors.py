@@ -44,6 +44,10 @@ class LexiconError(AscError):
     """A lexicon cannot be opened, or a change would lose an editor's work."""
 
 
+class ModelError(AscError):
+    """A job needs a language model that is not installed, or cannot be fetched or loaded."""
+
+
 class OutputError(AscError):
     """A result cannot be written where it was asked for."""
 
@@ -85,7 +89,12 @@ def extra(module: str, name: str) -> ModuleType:
     try:
         return import_module(module)
     except ImportError:
-        raise AscError(
-            f"""This needs the extra '{name}'. In your clone of asc, run: pip install ".[{name}]". """
-            f"""Without a clone: pip install "asc-toolkit[{name}] @ git+URL\""""
-        ) from None
+        raise AscError(f"This needs the extra '{name}'. {how_to_install(name)}") from None
+
+
+def how_to_install(name: str) -> str:
+    """Return the commands that install an extra."""
+    return (
+        f'In your clone of asc, run: pip install ".[{name}]". '
+        f'Without a clone: pip install "asc-toolkit[{name}] @ git+URL"'
+    )

@@ -1,4 +1,5 @@
 import logging
+import os
 import signal
 import sys
 from typing import NamedTuple
@@ -10,6 +11,10 @@ from web_helpers import browser, client, page, sample_app  # noqa: F401  These a
 
 from asc.commands import main
 from asc.progress import log
+from asc.semantics.resources import Resources
+
+# Tests do without the default model, unless they ask for the fixture `model`.
+os.environ["ASC_VECTORS"] = "corpus"
 
 settings.register_profile(
     "quick", max_examples=40, deadline=None, derandomize=True, database=None, suppress_health_check=list(HealthCheck)
@@ -28,6 +33,14 @@ def scratch_folder(tmp_path, monkeypatch):
     """Every test works in a folder of its own, with a cache of its own."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("ASC_CACHE", str(tmp_path / ".cache"))
+
+
+@pytest.fixture
+def model(scratch_folder, monkeypatch, tmp_path_factory):
+    """The real default model, with one cache for all tests. They are skipped where it cannot be had."""
+    monkeypatch.delenv("ASC_VECTORS")
+    monkeypatch.setenv("ASC_CACHE", str(tmp_path_factory.getbasetemp() / "model-cache"))
+    return Resources().default_encoder or pytest.skip("the default model is not installed, or cannot be fetched")
 
 
 @pytest.fixture

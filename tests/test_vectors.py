@@ -1,13 +1,9 @@
-"""Vector files against gensim, corpus vectors against counting by hand, and the cache of a hub model."""
+"""Vector files against gensim, and corpus vectors against counting by hand."""
 
 import gzip
-import subprocess
-import sys
-import tempfile
 from pathlib import Path
 
 import numpy as np
-import polars as pl
 import pytest
 from helpers import EN, sentence, write
 from scipy import sparse
@@ -15,12 +11,11 @@ from scipy import sparse
 from asc.corpus.corpus import Corpus
 from asc.corpus.index.building import build_index
 from asc.errors import AscError
-from asc.semantics import contexts, hub
+from asc.semantics import contexts
 from asc.semantics.resources import Resources
 from asc.semantics.vectors import unit
 
 WORDS = ["tea", "õun", "Paris", "paris", "20"]
-MODEL = "hf:sentence-transformers/all-MiniLM-L6-v2"
 
 
 def vectors_of(source, words):
@@ -109,44 +104,3 @@ def test_vectors_of_one_word_and_a_wrong_ending(cli):
     path = write("c.conllu", sentence("Go/go/VERB/0/root"))
     assert cli("vectors", path, "-o", "v.vec").status == 0
     assert "End its name with" in cli("vectors", path, "-o", "v.csv").err
-
-
-def test_each_word_is_embedded_once_and_a_damaged_cache_is_made_again(monkeypatch):
-    embedded = []
-
-    class Encoder:
-        def encode(self, texts, **_):
-            embedded.extend(texts)
-            return np.array([[len(text), 1.0] for text in texts])
-
-    monkeypatch.setattr(hub, "_load", lambda model: Encoder())
-    monkeypatch.setattr(hub, "MERGE_FROM_FILES", 2)
-    words = ["a" * size for size in range(1, 6)]
-    for end in (1, 2, 3, 5, 5):
-        assert np.allclose(vectors_of("hf:some/model", words[:end]), unit(np.array([[n + 1, 1.0] for n in range(end)])))
-    assert embedded == words
-    for path in Path(".cache").rglob("*.words"):
-        path.write_bytes(b"damaged")
-    assert vectors_of("hf:some/model", words).all() and embedded == words * 2
-
-
-def test_a_missing_extra_says_how_to_install_it(monkeypatch):
-    monkeypatch.setitem(sys.modules, "sentence_transformers", None)
-    with pytest.raises(AscError, match=r"pip install .*vectors"):
-        Resources(MODEL).vectors(["tea"])
-
-
-def test_a_real_model_and_no_torch_once_its_words_are_cached():
-    pytest.importorskip("sentence_transformers")
-    with tempfile.TemporaryDirectory() as folder, pytest.raises(AscError, match="Cannot load the model"):
-        Resources(f"hf:{folder}").vectors(["tea"])
-    try:
-        tea, coffee, law = vectors_of(MODEL, pl.Series(["tea", "coffee", "law"]))
-    except AscError as error:
-        pytest.skip(f"the model cannot be fetched: {error}")
-    assert tea @ coffee > tea @ law
-    code = (
-        f"import sys; from asc.semantics.resources import Resources; Resources({MODEL!r}).vectors(['tea']); "
-        "sys.exit('torch' in sys.modules)"
-    )
-    assert subprocess.run([sys.executable, "-c", code]).returncode == 0

@@ -58,7 +58,10 @@ Slot = Annotated[list[str] | None, option("--slot", "NODE", "Compare only this n
 Similarity = Annotated[
     list[str] | None, option("--similarity", "NAME", "In reranking, compare only by this. Repeatable.")
 ]
-Vectors = Annotated[str | None, option("--vectors", "FILE|hf:MODEL", "Word vectors. By default the corpus's own.")]
+Vectors = Annotated[
+    str | None,
+    option("--vectors", "FILE|hf:MODEL|corpus", "Word vectors. By default the model's, with the extra 'vectors'."),
+]
 Wordnet = Annotated[Path | None, option("--wordnet", "FILE", "A wordnet in WN-LMF, or SALDO.")]
 Frames = Annotated[Path | None, option("--frames", "FILE", "FrameNet's luIndex.xml, or a table of frames.")]
 RandomSeed = Annotated[int, option("--random-seed", "N", "Another number draws other lots.")]

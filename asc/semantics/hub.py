@@ -1,107 +1,81 @@
-"""Vectors from a sentence-embedding model, applied to one word at a time.
+"""Models from the Hugging Face hub or a folder. Each is downloaded once, and loaded once in a process."""
 
-Loading a model takes seconds, so every word that was ever embedded stays in the cache folder, and a run that needs no
-new word loads no model. A model's cache is a folder of `Store` files, each with the columns word and vector. A run
-adds a file and rewrites none, so runs at the same time lose nothing.
-"""
-
-import hashlib
-import re
-import secrets
-from contextlib import suppress
-from pathlib import Path
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache, partial
+from importlib.util import find_spec
 from typing import Any
 
-import numpy as np
-import polars as pl
+from asc.errors import ModelError, extra
+from asc.progress import log
 
-from asc.corpus.engine.store import Store
-from asc.errors import AscError, OutputError, extra
-from asc.files import cache_folder
-from asc.progress import counted, log, progress
-from asc.semantics.vectors import Vectors
-
-VERSION = 1
-BATCH = 256
-MERGE_FROM_FILES = 16
+DEFAULT_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+DEFAULT_FILES = ("config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors")
+DEFAULT_SIZE = "480 MB"
+EXTRA = "vectors"
 
 
-def hub_vectors(model: str, words: pl.Series) -> Vectors:
-    """Return the vectors of these distinct words, from a model's name on the hub or its folder."""
-    if not model.strip():
-        raise AscError("Name a model after hf:, as in hf:sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2.")
-    if words.is_empty():
-        return Vectors.empty()
-    store = Store(cache_folder() / "vectors" / _cache_name(model))
-    cached = _cached(store)
-
-    tables = []
-    new = words
-    for table in cached.values():
-        known = table.filter(pl.col("word").is_in(new.implode()))
-        tables.append(known)
-        new = new.filter(~new.is_in(known["word"].implode()))
-    if len(new):
-        embedded = _embedded(model, new)
-        tables.append(embedded)
-        _remember(store, embedded, cached if len(cached) >= MERGE_FROM_FILES else {})
-    table = pl.concat(tables).unique("word", keep="first", maintain_order=True)
-    return Vectors(table["word"], table["vector"].to_numpy())
+def is_installed() -> bool:
+    """Return whether the extra that runs models is there. Importing it would take seconds."""
+    return find_spec("sentence_transformers") is not None
 
 
-def _cache_name(model: str) -> str:
-    """A model in a folder may be trained further under the same name, so its files' sizes and times count too."""
-    stamps = []
-    if Path(model).is_dir():
-        for path in filter(Path.is_file, sorted(Path(model).rglob("*"))):
-            status = path.stat()
-            stamps.append((str(path.resolve()), status.st_size, status.st_mtime_ns))
-    identity = repr((VERSION, model, stamps))
-    digest = hashlib.sha256(identity.encode()).hexdigest()
-    readable = re.sub(r"\W+", "-", model).strip("-")
-    return f"{readable[-60:]}-{digest[:16]}"
-
-
-def _cached(store: Store) -> dict[str, pl.DataFrame]:
-    """Return the table in each file that is whole. The words of a damaged one are embedded again."""
-    tables = {}
-    for path in sorted(store.folder.glob("*.words")):
-        with suppress(OSError):
-            (tables[path.name],) = store.load(path.name)
-    return tables
-
-
-def _remember(store: Store, table: pl.DataFrame, merged: dict[str, pl.DataFrame]) -> None:
-    """Save new vectors in a new file, which takes the place of the `merged` ones."""
-    name = f"{secrets.token_hex(8)}.words"
-    whole = pl.concat([*merged.values(), table])
-    # A cache that cannot be written to only costs time.
-    with suppress(OSError, OutputError):
-        store.folder.mkdir(parents=True, exist_ok=True)
-        store.save(name, (whole,))
-        for old_name in merged:
-            (store.folder / old_name).unlink(missing_ok=True)
-
-
-def _embedded(model: str, words: pl.Series) -> pl.DataFrame:
-    encoder = _load(model)
-    log.info("Embedding %s with %s. They are kept for later runs.", counted(len(words), "new word"), model)
-    words = words.gather(words.str.len_bytes().arg_sort())  # Words of one length need no padding.
-    batches = []
-    with progress("Embedding words") as advance:
-        for start in range(0, len(words), BATCH):
-            texts = words.slice(start, BATCH).to_list()
-            batches.append(encoder.encode(texts, batch_size=BATCH, show_progress_bar=False))
-            advance(start / len(words))
-    matrix = np.concatenate(batches).astype(np.float32)
-    return pl.DataFrame({"word": words, "vector": matrix})
-
-
-def _load(model: str) -> Any:
-    library = extra("sentence_transformers", "vectors")
-    extra("transformers.utils.logging", "vectors").disable_progress_bar()
+def fetch_default_model() -> None:
+    """Download the default model, unless it is on disk. The hub is not asked whether there is a newer one."""
+    client = extra("huggingface_hub", EXTRA)
+    missing = [name for name in DEFAULT_FILES if not client.try_to_load_from_cache(DEFAULT_MODEL, name)]
+    if not missing:
+        return
+    log.info("Downloading the model %s (%s). It is kept for later runs.", DEFAULT_MODEL, DEFAULT_SIZE)
     try:
-        return library.SentenceTransformer(model)
+        for name in missing:
+            client.hf_hub_download(DEFAULT_MODEL, name)
+    except (OSError, client.errors.HTTPError):
+        raise ModelError(f"Cannot download the model {DEFAULT_MODEL}. Check your connection.") from None
+
+
+@cache
+def tokenizer(model: str) -> Any:
+    # A word is cut into the same pieces at the start of a text as after a space.
+    return _load(partial(_transformers().AutoTokenizer.from_pretrained, add_prefix_space=True), model)
+
+
+@cache
+def network(model: str, depth: float) -> Any:
+    """Return the model's lower layers, which are this share of all. The others would only cost time."""
+    library = _transformers()
+    config = _load(library.AutoConfig.from_pretrained, model)
+    config.num_hidden_layers = max(round(depth * config.num_hidden_layers), 1)
+    return _load(partial(library.AutoModel.from_pretrained, config=config), model).eval()
+
+
+@cache
+def sentence_model(model: str) -> Any:
+    """Return a model together with its own way of making one vector of a text."""
+    _transformers()
+    return _load(extra("sentence_transformers", EXTRA).SentenceTransformer, model)
+
+
+def _transformers() -> Any:
+    library = extra("transformers", EXTRA)
+    library.logging.set_verbosity_error()  # It would list the layers that were left out.
+    # This also ends the bars of downloads, which are wanted.
+    library.logging.disable_progress_bar()
+    extra("huggingface_hub.utils", EXTRA).enable_progress_bars()
+    return library
+
+
+def _load(loader: Callable[..., Any], model: str) -> Any:
+    if model == DEFAULT_MODEL:
+        fetch_default_model()
+    with _explained(model):
+        return loader(model, local_files_only=model == DEFAULT_MODEL)
+
+
+@contextmanager
+def _explained(model: str) -> Iterator[None]:
+    try:
+        yield
     except (OSError, ValueError, RuntimeError) as cause:
         reason = str(cause).strip().partition("\n")[0]
-        raise AscError(f"Cannot load the model '{model}'. Check its name and your connection. {reason}") from None
+        raise ModelError(f"Cannot load the model '{model}'. Check its name and your connection. {reason}") from None

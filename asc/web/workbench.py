@@ -48,7 +48,8 @@ class Workbench:
         resources.load_lexicons()
         self.corpus = in_memory(as_remembered(corpus, path))
         self.where = where_of(self.corpus)
-        resources.vectors(["a"], self.corpus)
+        if "vectors" in resources.sources:
+            resources.vectors(["a"], self.corpus)
 
         self.counter = Counter(self.corpus)
         self.rebuilt: pl.DataFrame | None = None
