@@ -110,7 +110,7 @@ def test_plain_affinity_propagation_is_scikit_learns():
     assert adjusted_rand_score(expected, methods.affinity(points, np.ones(25), 0)) == 1
 
 
-@pytest.mark.parametrize("method", CLUSTER_METHODS)
+@pytest.mark.parametrize("method", methods.METHODS)
 def test_equal_vectors_give_labels_and_no_warning(method):
     with warnings.catch_warnings():
         warnings.simplefilter("error")

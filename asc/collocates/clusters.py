@@ -12,7 +12,8 @@ import numpy as np
 import polars as pl
 from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
 
-from asc.collocates.methods import METHODS, linked, neighbours, usual_similarity
+from asc.collocates.methods import METHODS, linked, usual_similarity
+from asc.collocates.space import Space
 from asc.corpus.column import Rows
 from asc.defaults import CLUSTER_METHODS
 from asc.errors import AscError
@@ -49,10 +50,10 @@ class Division:
         return LEVELS if self.nested else ("cluster",)
 
 
-def divide(pairs: pl.DataFrame, points: Matrix, frequencies: Rows, division: Division) -> pl.DataFrame:
+def divide(pairs: pl.DataFrame, space: Space, frequencies: Rows, division: Division) -> pl.DataFrame:
     """Add `exemplar` and the division's levels, such as `cluster`, to distinct pairs.
 
-    A pair has headword, collocate, frequency, and their rows in `points` and `frequencies`: `head` and `word`. A
+    A pair has headword, collocate, frequency, and their rows in `space` and `frequencies`: `head` and `word`. A
     headword's groups are numbered from 1, those with the most occurrences first.
     """
     pairs = pairs.sort("headword", "collocate")
@@ -60,7 +61,8 @@ def divide(pairs: pl.DataFrame, points: Matrix, frequencies: Rows, division: Div
     heads = pairs["head"].to_numpy()
     pair_frequencies = pairs["frequency"].to_numpy()
     starts = pairs["headword"].is_first_distinct().arg_true().to_list()
-    known = placed(points)
+    known = placed(space.points)
+    least = space.least_similarity()
 
     # A group goes by the row of one of its headword's pairs, and a cluster by its exemplar's. At first each is alone.
     groups = {level: np.arange(len(pairs)) for level in division.levels}
@@ -72,14 +74,14 @@ def divide(pairs: pl.DataFrame, points: Matrix, frequencies: Rows, division: Div
             if len(rows) < 2:
                 continue
             collocates = words[rows]
-            own = points[collocates]
+            own = space.together(collocates)
 
             clusters = None
             if not division.is_default and len(rows) >= FEWEST_FOR_PAPER:
-                clusters = _as_in_paper(collocates, heads[start], points, frequencies, division)
+                clusters = _as_in_paper(collocates, heads[start], space.points, frequencies, division)
                 failures += clusters is None
             if clusters is None:
-                clusters = neighbours(own, frequencies[collocates], division.random_seed)
+                clusters = linked(own @ own.T, least)
             _, clusters = np.unique(clusters, return_inverse=True)
 
             groups["cluster"][rows] = rows[_exemplars(own, clusters, pair_frequencies[rows])]

@@ -22,31 +22,34 @@ from asc.collocates.counting import (
     scored,
 )
 from asc.collocates.names import named
-from asc.collocates.space import word_points
+from asc.collocates.space import Space, plain_space, smoothed_space
 from asc.collocates.vocabulary import as_lemma, vocabulary_of
+from asc.collocates.word_classes import class_probabilities
 from asc.constructions.table.clause_table import ClauseTable
 from asc.corpus.corpus import Corpus
 from asc.defaults import CLUSTER_METHODS, RELATION
-from asc.errors import AscError, setting
+from asc.errors import AscError, ModelError, how_to_install, setting
 from asc.files import StrPath
 from asc.pictures import picture_output
-from asc.semantics.resources import Resources
-from asc.semantics.vectors import Matrix
+from asc.semantics import hub
+from asc.semantics.resources import CORPUS, Resources
 from asc.tables import TableSource, table_name
 
 COMMONEST_GROUPED = 200
 SCREEN_LETTERS = 125
+# An estimate. Vectors from 250,000 words group at chance. At this size the 2,000 commonest nouns occur 100 times each.
+FEWEST_WORDS_FOR_VECTORS = 10_000_000
 
 
 @dataclass(frozen=True)
 class _Clustering:
-    """`table` has distinct pairs with their clusters. Its column `word` is the collocate's row in `points`."""
+    """`table` has distinct pairs with their clusters. Its column `word` is the collocate's row in `space`."""
 
     table: pl.DataFrame
-    points: Matrix
+    space: Space
 
     def mapped(self, line_letters: int = maps.PAGE_LETTERS) -> maps.Map:
-        points = self.points[self.table["word"].to_numpy()]
+        points = self.space.together(self.table["word"].to_numpy())
         return maps.arranged(self.table, points, line_letters)
 
 
@@ -105,9 +108,12 @@ def cluster(
 
 
 class Collocates(NamedTuple):
-    """All of a headword's collocates: those that the `map` groups, and the `others`, the commonest first."""
+    """All of a headword's collocates: those that the `map` groups, and the `others`, the commonest first.
 
-    map: maps.Map
+    There is no map if nothing tells what the words mean.
+    """
+
+    map: maps.Map | None
     others: pl.DataFrame
 
 
@@ -119,6 +125,8 @@ def collocate_map(corpus: Corpus, counts: PairCounts, headword: str, resources: 
     limits = default_limits(counts.words)
     every = choose(counts, [headword], min_ppmi=0, min_count=1, min_headword=1)
     every = every.sort(-pl.col("frequency"), -pl.col("ppmi"), "collocate")
+    if not _knows_meanings(counts, resources):
+        return Collocates(None, every)
     is_typical = (pl.col("ppmi") >= limits.min_ppmi) & (pl.col("frequency") >= limits.min_count)
     is_grouped = is_typical | (pl.int_range(pl.len()) < COMMONEST_GROUPED)
     clustering = _clustered(corpus, every.filter(is_grouped), counts, resources, Division())
@@ -161,6 +169,24 @@ def _with_counts(pairs: pl.DataFrame, counts: PairCounts, corpus: Corpus) -> pl.
     return pairs.with_columns(found.select("frequency", "ppmi").fill_null(0))
 
 
+def _knows_meanings(counts: PairCounts, resources: Resources) -> bool:
+    """Whether groups would be better than chance, or the user has asked for the corpus's vectors all the same."""
+    if resources.asks_for_corpus or resources.has_outside_vectors or resources.taxonomy:
+        return True
+    return counts.words >= FEWEST_WORDS_FOR_VECTORS
+
+
+def _too_small(counts: PairCounts) -> ModelError:
+    remedy = f"Clusters need the extra '{hub.EXTRA}'. {how_to_install(hub.EXTRA)}"
+    if hub.is_installed():
+        remedy = "Clusters need the default model, which could not be downloaded."
+    return ModelError(
+        f"A corpus of {counts.words:,} words is too small to learn word meanings from. {remedy}\n"
+        f"Or give a file with {setting('vectors')} or {setting('wordnet')}. "
+        f"With {setting('vectors', CORPUS)} you get groups that are near chance."
+    )
+
+
 def _clustered(
     corpus: Corpus,
     pairs: pl.DataFrame,
@@ -170,10 +196,16 @@ def _clustered(
     must_know: bool = True,
 ) -> _Clustering:
     """Cluster distinct pairs. With `must_know`, a resource that was given must know some of their collocates."""
-    vocabulary = vocabulary_of(pairs, counts, corpus.rules, with_lenders=resources.taxonomy is not None)
+    if not _knows_meanings(counts, resources):
+        raise _too_small(counts)
+    vocabulary = vocabulary_of(pairs, counts, corpus.rules)
     words = vocabulary.words
-    points = word_points(words, corpus, resources, smooth=division.is_default, must_know=must_know)
-    table = divide(vocabulary.pairs, points, words["frequency"].to_numpy(), division)
-    table = named(table, words, resources.taxonomy)
+    classes = class_probabilities(words, resources)
+    if division.is_default:
+        space = smoothed_space(words, classes, corpus, resources, must_know)
+    else:
+        space = plain_space(words, corpus, resources, must_know)
+    table = divide(vocabulary.pairs, space, words["frequency"].to_numpy(), division)
+    table = named(table, words, classes, resources.taxonomy)
     table = table.sort("headword", *division.levels, -pl.col("frequency"), "collocate")
-    return _Clustering(table, points)
+    return _Clustering(table, space)

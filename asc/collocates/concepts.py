@@ -61,8 +61,8 @@ def _paths_across(taxonomy: Taxonomy, starts: pl.Series) -> pl.DataFrame:
     return pl.concat(paths)
 
 
-def by_concepts(taxonomy: Taxonomy, senses: pl.DataFrame, background: Mask) -> Matrix | None:
-    """Return a unit vector for each word from the concepts that it reaches, or None if the background shares none.
+def by_concepts(taxonomy: Taxonomy, senses: pl.DataFrame, background: Mask) -> Matrix:
+    """Return a unit vector for each word from the concepts that it reaches, or no columns if none is shared.
 
     As with the terms of documents, a concept counts the more the fewer words reach it, and an SVD makes them dense.
     """
@@ -73,7 +73,7 @@ def by_concepts(taxonomy: Taxonomy, senses: pl.DataFrame, background: Mask) -> M
     sharing = (concepts[background] > 0).sum(axis=0)
     shared = sharing > 1
     if not shared.any():
-        return None
+        return np.zeros((len(background), 0), np.float32)
     rarity = np.log1p(background.sum() / sharing[shared])
     concepts = (concepts[:, shared] * rarity).tocsr()
     lengths = np.sqrt((concepts**2).sum(axis=1)).clip(1e-9)
@@ -86,11 +86,11 @@ def by_concepts(taxonomy: Taxonomy, senses: pl.DataFrame, background: Mask) -> M
 
 
 def by_fields(taxonomy: Taxonomy, senses: pl.DataFrame, word_count: int) -> Matrix:
-    """Return a unit vector for each word, with a dimension for each semantic field."""
+    """Return a row for each word, with the weight of its senses in each semantic field."""
     fields = taxonomy.concepts["field"].to_numpy().astype(str)
     names, codes = np.unique(fields, return_inverse=True)
     cells = senses.with_columns(concept=codes[senses["concept"].to_numpy()])
-    return unit(_weight_matrix(cells, word_count, len(names)).toarray())
+    return _weight_matrix(cells, word_count, len(names)).toarray()
 
 
 def _weight_matrix(cells: pl.DataFrame, *shape: int) -> sparse.csr_array:

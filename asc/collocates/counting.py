@@ -38,7 +38,10 @@ PAPER_MIN_HEADWORD = 1001
 
 
 class PairCounts(NamedTuple):
-    """Each table has a `frequency`: of headword, collocate and their tags; of lemma and upos; of each relation."""
+    """Each table has a `frequency`: of headword, collocate and their tags; of lemma, spelling and upos; of a relation.
+
+    Words are in lower case, but for `spelling`.
+    """
 
     pairs: Annotated[pl.DataFrame, Sums("frequency")]
     lemmas: Annotated[pl.DataFrame, Sums("frequency")]
@@ -110,7 +113,7 @@ def count_pairs(
     A caller that has the corpus's clause `table` already can give it.
     """
     pairing = Pairing.of(relation, corpus)
-    counts = corpus.cached("pairs", PairCounts, partial(_count, corpus, pairing, table), pairing.names)
+    counts = corpus.cached("collocations", PairCounts, partial(_count, corpus, pairing, table), pairing.names)
     _check_names(pairing.names, counts.relations, must_occur)
     counts = counts._replace(pairs=meaningful(counts.pairs))
     return counts.reversed() if reverse else counts
@@ -136,6 +139,10 @@ def related_words(relations: tuple[str, ...], words: Words) -> Rows:
     return rows[words.parent[rows] != ROOT]
 
 
+def count_lemmas(words: Words) -> pl.DataFrame:
+    return tallied("frequency", lemma=words["lower_lemma"], spelling=words["lemma"], upos=words["upos"])
+
+
 def _count_relations(relations: tuple[str, ...], words: Words) -> PairCounts:
     lemmas = words["lower_lemma"]
     upos = words["upos"]
@@ -145,7 +152,7 @@ def _count_relations(relations: tuple[str, ...], words: Words) -> PairCounts:
         pairs=tallied(
             "frequency", headword=lemmas[heads], collocate=lemmas[rows], head_upos=upos[heads], upos=upos[rows]
         ),
-        lemmas=tallied("frequency", lemma=lemmas, upos=upos),
+        lemmas=count_lemmas(words),
         relations=tallied("frequency", relation=words["deprel"]),
     )
 

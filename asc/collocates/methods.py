@@ -1,7 +1,7 @@
 """Ways to divide one headword's collocates, given a unit vector for each.
 
-`neighbours` is the default. The other four are those of Kutuzov, Kuzmenko and Pivovarova's study of Russian
-adjectives and nouns. In those the headword takes part as one more point, which the caller adds and takes out again.
+The default is `linked`. The four METHODS are those of Kutuzov, Kuzmenko and Pivovarova's study of Russian adjectives
+and nouns. In those the headword takes part as one more point, which the caller adds and takes out again.
 """
 
 import random
@@ -18,8 +18,6 @@ from asc.semantics.vectors import Matrix
 # From the points, their corpus frequencies and a random seed to a cluster for each, or None if it did not converge.
 Method = Callable[[Matrix, Rows, int], Rows | None]
 
-MARGIN = 0.6
-ALIKE = 0.5
 # The damping and the rounds of Affinity Propagation. More damping stops most oscillation.
 ATTEMPTS = ((0.5, 200), (0.9, 1000))
 
@@ -37,17 +35,6 @@ def usual_similarity(similarity: Matrix) -> float:
     """Return the mean over pairs. Among few words it says little, so it is drawn towards 0."""
     size = len(similarity)
     return float(similarity.sum() - similarity.trace()) / (size * (size + 1))
-
-
-def neighbours(points: Matrix, frequencies: Rows, random_seed: int) -> Rows:
-    """Average linkage, while groups are more alike than these collocates usually are. It draws no lots.
-
-    The margin is wider for a short list, which has few words of each kind. Words that are very alike always merge.
-    """
-    similarity = points @ points.T
-    usual = max(usual_similarity(similarity), 0)
-    margin = MARGIN / len(points) ** 0.5
-    return linked(similarity, min(usual + margin, ALIKE))
 
 
 def affinity(points: Matrix, frequencies: Rows, random_seed: int) -> Rows | None:
@@ -122,7 +109,6 @@ def spin_glass(points: Matrix, frequencies: Rows, random_seed: int) -> Rows:
 
 
 METHODS: dict[str, Method] = {
-    "neighbours": neighbours,
     "affinity": affinity,
     "frequency": frequency,
     "two-step": two_step,

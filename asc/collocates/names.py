@@ -1,27 +1,53 @@
-"""Naming clusters: *beverage* for [tea, coffee, beer], *size* for [large, small], and otherwise the exemplar."""
+"""Naming clusters: by a wordnet's concept (*beverage*), or a class (*food: pizza, salad*), or the exemplar."""
 
+import numpy as np
 import polars as pl
 
 from asc.collocates.concepts import reached_concepts, word_senses
+from asc.collocates.word_classes import CLASSES
 from asc.semantics.taxonomy import Taxonomy
+from asc.semantics.vectors import Matrix
 
+LIKELY = 0.4  # The least mean probability of a class that names a cluster. A wrong name is worse than none.
+WORDS_IN_NAME = 2
 COVERED = 0.6
 MIN_WEIGHT = 0.3  # The first three senses, if the concept is near them.
 MIN_DEPTH = 5  # Above this, a taxonomy has only the likes of "entity" and "abstraction".
 CLUSTER = ("headword", "cluster")
 
 
-def named(clusters: pl.DataFrame, words: pl.DataFrame, taxonomy: Taxonomy | None) -> pl.DataFrame:
-    """Add `name` to rows of headword, cluster, exemplar and word, which is a row of `words` (lemma, upos).
+def named(clusters: pl.DataFrame, words: pl.DataFrame, classes: Matrix, taxonomy: Taxonomy | None) -> pl.DataFrame:
+    """Add `name` to rows of headword, collocate, frequency, cluster, exemplar and word.
 
-    It is the concept nearest to the members among those that most of them, and at least two, fall under.
+    A word is a row of `words` (lemma, upos) and of `classes`, which has the probability of each of the CLASSES.
     """
-    if taxonomy is None:
-        return clusters.with_columns(name="exemplar")
+    sources = [_class_names(clusters, classes)]
+    if taxonomy is not None:
+        sources.insert(0, _concept_names(clusters, words, taxonomy))
+    names = pl.concat(sources).unique(CLUSTER, keep="first")
+    table = clusters.join(names, on=CLUSTER, how="left", maintain_order="left")
+    return table.with_columns(name=pl.coalesce("name", "exemplar"))
+
+
+def _class_names(clusters: pl.DataFrame, classes: Matrix) -> pl.DataFrame:
+    """Return headword, cluster and name: the members' likeliest class, the exemplar and the commonest other word."""
+    members = clusters.sort(*CLUSTER, pl.col("collocate") != pl.col("exemplar"), -pl.col("frequency"), "collocate")
+    shown = pl.col("collocate").head(WORDS_IN_NAME).str.join(", ")
+    groups = members.group_by(CLUSTER, maintain_order=True).agg(shown=shown, size=pl.len())
+
+    sizes = groups["size"].to_numpy().astype(np.intp)
+    totals = np.add.reduceat(classes[members["word"].to_numpy()], sizes.cumsum() - sizes)
+    groups = groups.with_columns(likeliest=pl.Series(CLASSES).gather(totals.argmax(axis=1)))
+    is_likely = totals.max(axis=1) >= LIKELY * sizes
+    return groups.filter(is_likely).select(*CLUSTER, name=pl.format("{}: {}", "likeliest", "shown"))
+
+
+def _concept_names(clusters: pl.DataFrame, words: pl.DataFrame, taxonomy: Taxonomy) -> pl.DataFrame:
+    """Return headword, cluster and name: the nearest concept that most of the members, and at least two, fall under."""
     size = pl.col("size")
     covered = pl.col("covered")
     members = clusters.select(*CLUSTER, "word", size=pl.len().over(CLUSTER)).filter(size > 1)
-    names = (
+    return (
         members.join(_possible_names(taxonomy, words), on="word")
         .group_by(*CLUSTER, "size", "concept", "name", "depth")
         .agg(pl.col("weight").sum().round(6), covered=pl.len())
@@ -30,8 +56,6 @@ def named(clusters: pl.DataFrame, words: pl.DataFrame, taxonomy: Taxonomy | None
         .unique(CLUSTER, keep="first")
         .select(*CLUSTER, pl.col("name").str.replace_all("_", " "))
     )
-    table = clusters.join(names, on=CLUSTER, how="left", maintain_order="left")
-    return table.with_columns(name=pl.coalesce("name", "exemplar"))
 
 
 def _possible_names(taxonomy: Taxonomy, words: pl.DataFrame) -> pl.DataFrame:

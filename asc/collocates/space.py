@@ -1,12 +1,13 @@
-"""The space in which collocates are compared: vectors and a wordnet side by side, seen from the whole vocabulary.
+"""The space in which collocates are compared: vectors, classes and a wordnet side by side.
 
 Two adjectives of one noun may share little, and still have the same neighbours among all adjectives. So each word
 is moved towards its nearest words in a `background`: the commonest words that stand in the same relation anywhere
-in the corpus. Only the background sets the centre and the neighbours, so a word's place does not depend on which
-other headwords were asked for.
+in the corpus. The background also sets the centre, and how alike the words of a cluster must be, so a headword's
+clusters do not depend on which other headwords were asked for.
 """
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +15,8 @@ import polars as pl
 from scipy import sparse
 
 from asc.collocates.concepts import by_concepts, by_fields, word_senses
-from asc.corpus.column import Mask
+from asc.collocates.fields import Fields, tell_apart
+from asc.corpus.column import Mask, Rows
 from asc.corpus.corpus import Corpus
 from asc.semantics.resources import Resources
 from asc.semantics.taxonomy import NO_SENSE, Taxonomy
@@ -23,19 +25,17 @@ from asc.semantics.vectors import Matrix, placed, report_missing, unit
 NEIGHBOURS = 15
 WORDS_PER_NEIGHBOUR = 50  # In a small background, the fifteenth nearest word is not near.
 ROWS_AT_ONCE = 2000
-RIDGE = 4
-ONE_FIELD = 0.6  # Semantic fields do not tell words apart if one has more than this share.
+DEVIATIONS = 1.25  # By so many the words of a cluster are more alike than two words of the background.
+ALIKE = 0.5  # Words that are this similar belong together, whatever the background.
+FEWEST_FOR_CHANCE = 5  # So many words have ten pairs. Fewer do not show how alike two are by chance.
 
 # The weights of the views of a word.
-OUTSIDE_VECTORS = 1.0
-CORPUS_VECTORS = 0.5
-CORPUS_BESIDE_OUTSIDE_VECTORS = 0.6
-CONCEPTS = 0.7
+CLASSES = 1.0
+VECTORS = 0.8
+CONCEPTS = 0.5
 FIELDS = 0.5
-PREDICTED_FIELDS = 0.8
-# With a wordnet whose fields are of no use: the weight of the neighbours, and within that of their senses.
-NEIGHBOURS_WITHOUT_FIELDS = 1.3
-NEIGHBOURS_SENSES = 1.4
+# A field that was chosen with the help of all the other views counts for more than they do.
+CHOSEN_FIELDS = 1.5
 
 
 class View(NamedTuple):
@@ -45,101 +45,86 @@ class View(NamedTuple):
     points: Matrix
 
 
-class WordnetViews(NamedTuple):
-    """What a wordnet says of the words. `fields` is their own semantic fields, if those tell them apart."""
+@dataclass(frozen=True)
+class Space:
+    """`points` has a unit vector for each word of a `Vocabulary`, or zeros if nothing is known of it."""
 
-    views: Sequence[View] = ()
-    fields: Matrix | None = None
+    points: Matrix
+    background: Mask
+    fields: Fields | None = None
+
+    def together(self, words: Rows) -> Matrix:
+        """Return the points of one headword's collocates. Each one's company helps to choose its semantic field."""
+        if self.fields is None:
+            return self.points[words]
+        return _joined([View(1.0, self.points[words]), View(CHOSEN_FIELDS, self.fields.in_company(words))])
+
+    def least_similarity(self) -> float:
+        """Return how alike the words of a cluster must be. It follows the background, since spaces differ in scale."""
+        words = np.flatnonzero(self.background & placed(self.points))
+        if len(words) < FEWEST_FOR_CHANCE:
+            return ALIKE
+        points = self.together(words)
+        by_chance = (points @ points.T)[np.triu_indices(len(words), 1)]
+        return min(float(by_chance.mean() + DEVIATIONS * by_chance.std()), ALIKE)
 
 
-def word_points(words: pl.DataFrame, corpus: Corpus, resources: Resources, smooth: bool, must_know: bool) -> Matrix:
-    """Return a unit vector for each word of a `Vocabulary`, or zeros if nothing is known of it.
+def plain_space(words: pl.DataFrame, corpus: Corpus, resources: Resources, must_know: bool) -> Space:
+    """Return the space of the paper's methods: the vectors as they are, and beside them a wordnet's views.
 
     With `must_know`, a resource that was given must know some of the collocates.
     """
-    lemmas = words["lemma"]
+    views = [View(VECTORS, _vectors(words, corpus, resources, must_know))]
+    concepts, fields = _wordnet_views(words, resources.taxonomy, must_know)
+    views += [View(CONCEPTS, concepts), View(FIELDS, unit(fields))]
+    return Space(_joined(views), words["background"].to_numpy())
+
+
+def smoothed_space(
+    words: pl.DataFrame, classes: Matrix, corpus: Corpus, resources: Resources, must_know: bool
+) -> Space:
+    """Return the space of the default method, given the probabilities of each word's `classes`."""
     background = words["background"].to_numpy()
-    outside = resources.has_outside_vectors
+    # Between roots of probabilities, the cosine is the overlap of two distributions (Bhattacharyya's coefficient).
+    views = [View(VECTORS, _vectors(words, corpus, resources, must_know)), View(CLASSES, np.sqrt(classes))]
+    concepts, fields = _wordnet_views(words, resources.taxonomy, must_know)
+    views = [View(view.weight, _centred(view.points, background)) for view in views]
+    near = _nearest(_joined(views), background)
+    own = _joined([*views, View(CONCEPTS, _centred(concepts, background))])
 
+    around = _centred(unit(near @ own), background)
+    points = _joined([View(1.0, own), View(1.0, around)])
+    if not fields.any():
+        return Space(points, background)
+    return Space(points, background, Fields.chosen(fields, near, background))
+
+
+def _vectors(words: pl.DataFrame, corpus: Corpus, resources: Resources, must_know: bool) -> Matrix:
+    lemmas = words["spelling" if resources.encoder else "lemma"]
     vectors = resources.vectors(lemmas, corpus).of(lemmas)
-    _report_unknown(words, placed(vectors), "vector", must_know and outside)
-    views = [View(OUTSIDE_VECTORS if outside else CORPUS_VECTORS, vectors)]
+    _report_unknown(words, placed(vectors), "vector", must_know and resources.has_outside_vectors)
+    return vectors
 
-    wordnet = WordnetViews()
-    if resources.taxonomy:
-        senses = resources.taxonomy.first_senses(lemmas, words["upos"])
-        _report_unknown(words, senses != NO_SENSE, "sense in the wordnet", must_know)
-        wordnet = _wordnet_views(resources.taxonomy, words, vectors)
 
-    if not smooth:
-        return _joined([*views, *wordnet.views])
-    if outside and background.sum() > WORDS_PER_NEIGHBOUR:
-        learnt = resources.corpus_vectors(corpus).of(lemmas)
-        views.append(View(CORPUS_BESIDE_OUTSIDE_VECTORS, learnt))
-    return _smoothed(views, wordnet, background)
+def _wordnet_views(words: pl.DataFrame, taxonomy: Taxonomy | None, must_know: bool) -> tuple[Matrix, Matrix]:
+    """Return the words' concepts and their semantic fields. One that is of no use has no columns."""
+    nothing = np.zeros((len(words), 0), np.float32)
+    if taxonomy is None:
+        return nothing, nothing
+    is_known = taxonomy.first_senses(words["lemma"], words["upos"]) != NO_SENSE
+    _report_unknown(words, is_known, "sense in the wordnet", must_know)
+
+    background = words["background"].to_numpy()
+    senses = word_senses(taxonomy, words)
+    concepts = by_concepts(taxonomy, senses, background)
+    fields = by_fields(taxonomy, senses, len(words))
+    return concepts, fields if tell_apart(fields[background]) else nothing
 
 
 def _report_unknown(words: pl.DataFrame, known: Mask, what: str, must_know: bool) -> None:
     is_collocate = words["collocate"].to_numpy()
     if must_know or known[is_collocate].any():
         report_missing(words["lemma"].filter(is_collocate), known[is_collocate], what)
-
-
-def _wordnet_views(taxonomy: Taxonomy, words: pl.DataFrame, vectors: Matrix) -> WordnetViews:
-    background = words["background"].to_numpy()
-    senses = word_senses(taxonomy, words)
-    concepts = by_concepts(taxonomy, senses, background)
-    views = [] if concepts is None else [View(CONCEPTS, concepts)]
-
-    fields = by_fields(taxonomy, senses, len(words))
-    if _tell_apart(fields[background]):
-        return WordnetViews([*views, View(FIELDS, fields)], fields)
-    lenders = words["lender"].to_numpy() & placed(fields)
-    if lenders.any():
-        views.append(View(FIELDS, _borrowed_fields(fields, vectors, background, lenders)))
-    return WordnetViews(views)
-
-
-def _tell_apart(fields: Matrix) -> bool:
-    """Whether these words are spread over several fields, as nouns are. Nearly all adjectives are in adj.all."""
-    largest = fields.sum(axis=0).max()
-    return fields.shape[1] > 1 and bool(largest <= ONE_FIELD * fields.sum())
-
-
-def _borrowed_fields(fields: Matrix, vectors: Matrix, background: Mask, lenders: Mask) -> Matrix:
-    """Return for each word the fields of the nouns whose vectors are nearest: *weekly* gets that of *week*."""
-    nouns = _centred(vectors, lenders)[lenders]
-    near = _nearest(_centred(vectors, background), nouns, NEIGHBOURS)
-    return unit(near @ fields[lenders])
-
-
-def _smoothed(vectors: Sequence[View], wordnet: WordnetViews, background: Mask) -> Matrix:
-    """Return each word's place: its own views, and beside them the mean of its neighbours' in each view.
-
-    A word's own senses are often not those of this corpus. Where they have fields, those that its vectors predict
-    are added. Where they have none, the neighbours' senses count for more.
-    """
-    vectors = [View(view.weight, _centred(view.points, background)) for view in vectors]
-    senses = [View(view.weight, _centred(view.points, background)) for view in wordnet.views]
-    own = _joined([*vectors, *senses])
-    neighbour_count = min(NEIGHBOURS, int(background.sum()) // WORDS_PER_NEIGHBOUR)
-    if neighbour_count < 2:
-        return own
-    near = _nearest(own, own[background], neighbour_count)
-
-    def of_neighbours(view: View) -> Matrix:
-        return _centred(unit(near @ view.points[background]), background)
-
-    around = [View(view.weight, of_neighbours(view)) for view in vectors]
-    if wordnet.fields is None:
-        around += [View(NEIGHBOURS_SENSES, of_neighbours(view)) for view in senses]
-        weight = NEIGHBOURS_WITHOUT_FIELDS if senses else 1.0
-        return _joined([View(1.0, own), View(weight, _joined(around))])
-
-    around += [View(view.weight, of_neighbours(view)) for view in senses]
-    fields = _predicted(_joined(vectors), _centred(wordnet.fields, background), background)
-    predicted = View(PREDICTED_FIELDS, _centred(fields, background))
-    return _joined([View(1.0, own), View(1.0, _joined(around)), predicted])
 
 
 def _centred(points: Matrix, background: Mask) -> Matrix:
@@ -155,24 +140,20 @@ def _joined(views: Sequence[View]) -> Matrix:
     return unit(np.hstack([view.weight * view.points for view in views]))
 
 
-def _nearest(points: Matrix, among: Matrix, count: int) -> sparse.csr_array:
-    """Return each point's squared similarity to its `count` nearest rows of `among`, and zeros for the others."""
-    count = min(count, len(among))
+def _nearest(points: Matrix, background: Mask) -> sparse.csr_array:
+    """Return each word's squared similarity to its nearest words in the background, and zeros for all others."""
+    candidates = np.flatnonzero(background)
+    count = min(NEIGHBOURS, len(candidates) // WORDS_PER_NEIGHBOUR)
+    shape = (len(points), len(points))
+    if count < 2:
+        return sparse.csr_array(shape, dtype=np.float32)
+    among = points[candidates].T
     columns = np.empty((len(points), count), np.intp)
     weights = np.empty((len(points), count), np.float32)
     for start in range(0, len(points), ROWS_AT_ONCE):
         rows = slice(start, start + ROWS_AT_ONCE)
-        similarity = points[rows] @ among.T
+        similarity = points[rows] @ among
         columns[rows] = np.argpartition(similarity, -count, axis=1)[:, -count:]
         weights[rows] = np.take_along_axis(similarity, columns[rows], axis=1).clip(0) ** 2
     row_starts = np.arange(len(points) + 1) * count
-    return sparse.csr_array((weights.ravel(), columns.ravel(), row_starts), shape=(len(points), len(among)))
-
-
-def _predicted(inputs: Matrix, targets: Matrix, background: Mask) -> Matrix:
-    """Return what a ridge regression, fitted on the background, makes of each row of `inputs`."""
-    known = background & placed(targets)
-    seen = inputs[known]
-    penalty = RIDGE * np.eye(inputs.shape[1], dtype=np.float32)
-    coefficients = np.linalg.solve(seen.T @ seen + penalty, seen.T @ targets[known])
-    return unit(inputs @ coefficients.astype(np.float32))
+    return sparse.csr_array((weights.ravel(), candidates[columns].ravel(), row_starts), shape=shape)

@@ -18,17 +18,17 @@ WORD = ("lemma", "upos")
 
 @dataclass(frozen=True)
 class Vocabulary:
-    """`words` has a row for each lemma and upos, with the lemma's `frequency` in the corpus and three flags.
+    """`words` has a row for each lemma and upos, with its `spelling` and `frequency` in the corpus and two flags.
 
-    A word may be a `collocate` of some pair, part of the `background`, or a `lender`: a common noun whose semantic
-    field an adjective can borrow. `pairs` has the rows of its collocate and its headword, in `word` and `head`.
+    A word may be a `collocate` of some pair, or part of the `background`. `pairs` has the rows of its collocate and its
+    headword, in `word` and `head`.
     """
 
     words: pl.DataFrame
     pairs: pl.DataFrame
 
 
-def vocabulary_of(pairs: pl.DataFrame, counts: PairCounts, rules: Rules, with_lenders: bool) -> Vocabulary:
+def vocabulary_of(pairs: pl.DataFrame, counts: PairCounts, rules: Rules) -> Vocabulary:
     """Return the vocabulary for these pairs, given the counts of all pairs in their relation."""
     all_collocates = _commonest_first(counts.pairs.select("upos", "frequency", lemma="collocate"))
     all_headwords = _commonest_first(counts.pairs.select("frequency", lemma="headword", upos="head_upos"))
@@ -38,14 +38,12 @@ def vocabulary_of(pairs: pl.DataFrame, counts: PairCounts, rules: Rules, with_le
     background = collocates
     if len(all_collocates) > WORDS_PER_NEIGHBOUR:
         background = all_collocates.head(BACKGROUND)
-    lenders = background.clear()
-    if with_lenders:
-        lenders = _commonest_first(counts.lemmas.filter(upos="NOUN")).head(BACKGROUND)
 
-    words = pl.concat([background, collocates, headwords, lenders]).unique().sort(WORD)
+    words = pl.concat([background, collocates, headwords]).unique().sort(WORD)
     totals = counts.lemmas.group_by("lemma").agg(FREQUENCY.sum())
     words = words.join(totals, on="lemma", how="left", maintain_order="left").fill_null(0)
-    words = words.with_columns(row=pl.int_range(pl.len()))
+    words = words.join(_spellings(counts.lemmas, words), on=WORD, how="left", maintain_order="left")
+    words = words.with_columns(spelling=pl.coalesce("spelling", "lemma"), row=pl.int_range(pl.len()))
 
     def rows_of(some: pl.DataFrame) -> pl.Series:
         return some.join(words, on=WORD, maintain_order="left")["row"]
@@ -57,7 +55,6 @@ def vocabulary_of(pairs: pl.DataFrame, counts: PairCounts, rules: Rules, with_le
         words=words.with_columns(
             collocate=is_among(collocates),
             background=is_among(background),
-            lender=is_among(lenders),
         ),
         pairs=pairs.with_columns(
             word=rows_of(collocates),
@@ -76,6 +73,12 @@ def _commonest_first(words: pl.DataFrame) -> pl.DataFrame:
     totals = words.group_by(WORD).agg(FREQUENCY.sum())
     ranked = totals.sort(-FREQUENCY, *WORD)
     return ranked.unique("lemma", keep="first", maintain_order=True).select(WORD)
+
+
+def _spellings(lemmas: pl.DataFrame, words: pl.DataFrame) -> pl.DataFrame:
+    """Return lemma, upos and the commonest spelling of these words. A model knows German "Brot", and not "brot"."""
+    ranked = lemmas.join(words, on=WORD, how="semi").sort("frequency", "spelling", descending=True)
+    return ranked.unique(WORD, keep="first").select(*WORD, "spelling")
 
 
 def _tagged(lemmas: pl.DataFrame, seen: pl.DataFrame) -> pl.DataFrame:

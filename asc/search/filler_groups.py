@@ -7,7 +7,7 @@ from typing import Annotated, Any, NamedTuple
 import polars as pl
 
 from asc.collocates import collocates
-from asc.collocates.counting import PairCounts, meaningful
+from asc.collocates.counting import PairCounts, count_lemmas, meaningful
 from asc.corpus.column import tallied
 from asc.corpus.corpus import Corpus
 from asc.corpus.engine.merging import Sums, sum_tables
@@ -25,7 +25,7 @@ ELSEWHERE = ""  # The headword of the words that no node matched.
 
 
 class _NodeCounts(NamedTuple):
-    """Each table has a `frequency`: of headword (a node), collocate and upos; and of the corpus's lemma and upos."""
+    """Each table has a `frequency`: of headword (a node), collocate and upos; and of the corpus's lemmas."""
 
     pairs: Annotated[pl.DataFrame, Sums("frequency")]
     lemmas: Annotated[pl.DataFrame, Sums("frequency")]
@@ -46,7 +46,7 @@ class _CountNodeWords:
             tables.append(table.with_columns(headword=pl.lit(f"node {slot}")))
         return _NodeCounts(
             pairs=pl.concat(tables),
-            lemmas=tallied("frequency", lemma=lemmas, upos=upos),
+            lemmas=count_lemmas(words),
         )
 
 
@@ -67,7 +67,8 @@ def _elsewhere(pairs: pl.DataFrame, lemmas: pl.DataFrame) -> pl.DataFrame:
     """Return pairs for all other words of the same parts of speech, so that PPMI sets a node against the corpus."""
     matched = pairs.group_by("collocate", "upos").agg(matched=FREQUENCY.sum())
     others = (
-        lemmas.rename({"lemma": "collocate"})
+        lemmas.group_by("upos", collocate="lemma")
+        .agg(FREQUENCY.sum())
         .join(pairs, on="upos", how="semi")
         .join(matched, on=["collocate", "upos"], how="left")
         .with_columns(

@@ -10,11 +10,13 @@ from flask import Blueprint, render_template, request
 
 from asc.collocates.collocates import Collocates, collocate_map
 from asc.collocates.counting import count_pairs
+from asc.collocates.maps import Map
 from asc.defaults import BOUNDS, MAX_LENGTH, MEASURES, MIN_COUNT, OVER, RELATION, TOP
-from asc.errors import AscError, suggestion
+from asc.errors import AscError, how_to_install, suggestion
 from asc.files import clean
 from asc.ngrams.mining import mine
 from asc.search.filler_groups import count_node_pairs
+from asc.semantics import hub
 from asc.web.asked import Asked
 from asc.web.jobs import SETTING_NAMES, Job
 from asc.web.pages import PATIENCE, here
@@ -162,6 +164,16 @@ def _letter(place: int) -> str:
     return (_letter(rounds - 1) if rounds else "") + ascii_uppercase[last]
 
 
+def _groups(arrangement: Map) -> list[_Group]:
+    placed = arrangement.words.rows_by_key("cluster", named=True)
+    groups = []
+    for place, cluster in enumerate(arrangement.clusters.partition_by("cluster")):
+        words = cluster.select(COUNTED).rows()
+        hue = round(place * GOLDEN_ANGLE + FIRST_HUE) % 360
+        groups.append(_Group(_letter(place), hue, cluster["name"][0], words, placed.get(cluster["cluster"][0], [])))
+    return groups
+
+
 def _shown(job: Job[_Drawn]) -> dict[str, Any]:
     """Return what a page needs to show a map, or just the job that is making it."""
     job.wait(PATIENCE)
@@ -169,18 +181,15 @@ def _shown(job: Job[_Drawn]) -> dict[str, Any]:
         return {"job": job}
     drawn = job.results[0]
     arrangement, others = drawn.collocates
-    placed = arrangement.words.rows_by_key("cluster", named=True)
-    groups = []
-    for place, cluster in enumerate(arrangement.clusters.partition_by("cluster")):
-        words = cluster.select(COUNTED).rows()
-        hue = round(place * GOLDEN_ANGLE + FIRST_HUE) % 360
-        groups.append(_Group(_letter(place), hue, cluster["name"][0], words, placed.get(cluster["cluster"][0], [])))
-    every = pl.concat([arrangement.clusters.select(COUNTED), others.select(COUNTED)])
+    every = others.select(COUNTED)
+    if arrangement:
+        every = pl.concat([arrangement.clusters.select(COUNTED), every])
     return {
         "job": job,
         "drawn": drawn,
         "map": arrangement,
-        "groups": groups,
+        "groups": _groups(arrangement) if arrangement else [],
+        "install": None if hub.is_installed() else how_to_install(hub.EXTRA),
         "others": others.select(COUNTED).head(MAX_OTHERS).rows(),
         "every": every.sort(-pl.col("frequency"), "collocate"),
     }
