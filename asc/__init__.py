@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     )
     from asc.api.lexicon import Lexicon
     from asc.api.searching import count_hits, find_hits, mine_ngrams
-    from asc.api.semantics import cluster, evaluate_clusters, learn_vectors
+    from asc.api.semantics import cluster, evaluate_clusters, learn_vectors, types
     from asc.api.workbench import serve
     from asc.corpus.corpus import Corpus
     from asc.samples import sample
@@ -65,13 +65,14 @@ __all__ = [
     "sample",
     "sentences",
     "serve",
+    "types",
 ]
 
 _HOMES = {
     "asc.api.corpora": "info index sentences",
     "asc.api.constructions": "extract dependents pairs adjuncts explain annotate",
     "asc.api.searching": "find_hits count_hits mine_ngrams",
-    "asc.api.semantics": "learn_vectors cluster evaluate_clusters",
+    "asc.api.semantics": "learn_vectors cluster evaluate_clusters types",
     "asc.api.evaluation": "Evaluation evaluate evaluate_arguments evaluate_ranking evaluate_seeds agreement gold learn",
     "asc.api.entries": "profile attest",
     "asc.api.lexicon": "Lexicon",

@@ -1,9 +1,9 @@
-"""Fit the bundled probe for the types of nouns again, write it into asc/semantics/classes/, and print its score.
+"""Fit the probes for the types of nouns and names again, write them into asc/semantics/classes/, and print scores.
 
     python benchmarks/noun_types.py WORDNET
 
 WORDNET is an English wordnet in WN-LMF with lexicographer files. The bundled weights come from Princeton University's
-WordNet 3.0. The score is on a tenth of its words, drawn with a fixed seed, that a first fit has not seen.
+WordNet 3.0. A score is on a tenth of the words, drawn with a fixed seed, that a first fit has not seen.
 """
 
 import re
@@ -17,7 +17,7 @@ import numpy as np
 import polars as pl
 
 from asc.semantics import hub
-from asc.semantics.classes.nouns import TYPES
+from asc.semantics.classes.nouns import NAME, NAME_TYPES, TYPES
 from asc.semantics.classes.probe import BUNDLED, features, fit_probe
 from asc.semantics.encoder import Encoder
 from asc.semantics.unpacking import opened
@@ -47,15 +47,25 @@ FILES = {
 }
 # The most general words have a file of their own, noun.Tops, and most of them have given another file its name.
 TOPS = FILES | {"human": "person", "object": "thing", "nutrient": "food", "article": "thing"}
-# Some branches are not of their file's type: a dollar is filed as a quantity.
+# Some branches are not of their file's type: a dollar is filed as a quantity. A building is a thing and a place.
+SITE = "site"
+SITE_SHARES = {"thing": 0.65, "place": 0.35}
 BRANCHES = {
     ("monetary unit", "quantity"): "money",
+    **{(word, "artifact"): SITE for word in ("building", "area", "establishment", "facility", "housing", "way")},
+    **{(word, "object"): SITE for word in ("body of water", "geological formation", "land")},
 }
 # Senses are listed by frequency, and each counts for this share of the one before.
-SENSE_DECAY = 0.4
+SENSE_DECAY = 0.5
 # The model knows a word well if it is one piece of its vocabulary, and hardly at all if it is four.
 BY_PIECES = {1: 1, 2: 0.3, 3: 0.05}
+# WordNet has far more tools and plants than texts do. A type's words count by its size to this power.
+BY_SIZE = -0.25
+# It has few names of groups, so the types of names are evened out further.
+NAMES_BY_SIZE = -0.5
+COMMON_NOUN = 5  # Its senses.
 PENALTY = 2e-5
+NAMES_PENALTY = 1e-4
 HELD_OUT = 0.1
 SEED = 0
 
@@ -66,10 +76,20 @@ class Examples(NamedTuple):
     importance: np.ndarray
 
 
+class Sense(NamedTuple):
+    type: str
+    hyponyms: int
+    is_instance: bool  # Paris is an instance of a city.
+    is_initials: bool  # "FBI" has the initials of a synonym.
+
+
 def read_senses(path):
-    """Return the types of each noun's senses, commonest first, and how many senses each word has in all."""
+    """Return each noun's senses, the commonest first."""
     with opened(path, "a wordnet in WN-LMF") as file:
-        wordnet = combined(read_wordnets(file))
+        wordnets = read_wordnets(file)
+    wordnet = combined(wordnets)
+    instances = {synset for one in wordnets for synset, kind, _ in one.relations if kind == "instance_hypernym"}
+    hyponyms = Counter(above for concept in wordnet.concepts.values() for above in concept.above)
     words_of = defaultdict(list)
     for sense in wordnet.senses:
         words_of[sense.concept].append(sense.lemma)
@@ -88,41 +108,80 @@ def read_senses(path):
             return next((TOPS[word] for word in words_of[concept] if word in TOPS), "abstract")
         return branch_type(concept) or FILES.get(file_of(concept), "abstract")
 
-    types = defaultdict(list)
-    for sense in sorted(wordnet.senses, key=lambda sense: sense.rank):
-        if sense.tag == "n":
-            types[sense.lemma].append(type_of(sense.concept))
-    return types, Counter(sense.lemma for sense in wordnet.senses)
+    senses = defaultdict(list)
+    for lemma, tag, concept, _ in sorted(wordnet.senses, key=lambda sense: sense.rank):
+        if tag == "n":
+            word = lemma.lower()
+            is_initials = word in map(initials, words_of[concept])
+            senses[word].append(Sense(type_of(concept), hyponyms[concept], concept in instances, is_initials))
+    return senses
 
 
-def noun_examples(types, senses):
-    """Return the common nouns. One with many senses is frequent, and counts for more unless it is mostly a verb."""
-    words = sorted(word for word in types if re.fullmatch("[a-z]{3,}", word))
+def initials(phrase):
+    return "".join(word[0] for word in phrase.lower().split() if word not in ("of", "and", "for", "the"))
+
+
+def as_names(nouns):
+    """Return the senses of the words that can head a name: "Paris", "FBI", and the "Bank" of "World Bank"."""
+    names = {}
+    for word, senses in nouns.items():
+        if instances := [sense for sense in senses if sense.is_instance]:
+            names[word.title()] = senses if len(senses) > 2 * len(instances) else instances
+        elif senses[0].is_initials:
+            names[word.upper()] = senses
+        elif len(senses) >= COMMON_NOUN or senses[0].type in ("group", "time"):
+            names[word.title()] = senses
+    return names
+
+
+def shares(sense):
+    """A building may be either, but the Nile is a place."""
+    if sense.type != SITE:
+        return {sense.type: 1}
+    return {"place": 1} if sense.is_instance else SITE_SHARES
+
+
+def examples_of(senses, classes, by_size):
+    """Return the words that the model knows, with their shares in the classes. The last class takes all other types."""
+    words = sorted(senses)
     pieces = hub.tokenizer(hub.DEFAULT_MODEL)(words, add_special_tokens=False)["input_ids"]
     known = {word: BY_PIECES[len(own)] for word, own in zip(words, pieces, strict=True) if len(own) in BY_PIECES}
-    targets = np.zeros((len(known), len(TYPES)), np.float32)
-    importance = np.zeros(len(known))
+    targets = np.zeros((len(known), len(classes)), np.float32)
     for row, word in enumerate(known):
-        for rank, name in enumerate(types[word]):
-            targets[row, TYPES.index(name)] += SENSE_DECAY**rank
-        as_noun = len(types[word])
-        importance[row] = known[word] * as_noun**0.5 * as_noun / senses[word]
-    return Examples(pl.Series(list(known)), targets / targets.sum(axis=1, keepdims=True), importance)
+        for rank, sense in enumerate(senses[word]):
+            # A sense that has many kinds under it is much talked about.
+            weight = SENSE_DECAY**rank * (1 + sense.hyponyms) ** 0.5
+            for name, share in shares(sense).items():
+                targets[row, classes.index(name) if name in classes else -1] += weight * share
+    targets /= targets.sum(axis=1, keepdims=True)
+    # A word with many senses is a frequent one.
+    importance = np.array([known[word] * len(senses[word]) ** 0.5 for word in known])
+    sizes = importance @ targets
+    return Examples(pl.Series(list(known)), targets, importance * (targets @ sizes**by_size))
 
 
-def fit_and_write(name, classes, examples):
+def fit_and_write(name, classes, examples, penalty):
     vectors = features(Encoder(), examples.words)
     unseen = np.random.default_rng(SEED).random(len(vectors)) < HELD_OUT
-    first = fit_probe(classes, vectors[~unseen], examples.targets[~unseen], examples.importance[~unseen], PENALTY)
+    first = fit_probe(classes, vectors[~unseen], examples.targets[~unseen], examples.importance[~unseen], penalty)
     found = first.probabilities(Encoder(), examples.words.filter(unseen)).argmax(axis=1)
     is_right = found == examples.targets[unseen].argmax(axis=1)
     accuracy = np.average(is_right, weights=examples.importance[unseen])
     print(f"{name}: {len(vectors):,} words, and an accuracy of {accuracy:.2f} on {unseen.sum():,} unseen ones")
-    probe = fit_probe(classes, vectors, examples.targets, examples.importance, PENALTY)
+    probe = fit_probe(classes, vectors, examples.targets, examples.importance, penalty)
     probe.write(BUNDLED / f"{name}.tsv", COMMENT)
+
+
+def main(path):
+    words = {word: own for word, own in read_senses(path).items() if re.fullmatch("[a-z]{3,}", word)}
+    nouns = {word: [sense for sense in own if not sense.is_instance] for word, own in words.items()}
+    nouns = {word: own for word, own in nouns.items() if own}
+    fit_and_write("nouns", TYPES, examples_of(nouns, TYPES, BY_SIZE), PENALTY)
+    classes = (*NAME_TYPES, NAME)
+    fit_and_write("names", classes, examples_of(as_names(words), classes, NAMES_BY_SIZE), NAMES_PENALTY)
 
 
 if __name__ == "__main__":
     if len(sys.argv) != 2:
         sys.exit(__doc__)
-    fit_and_write("nouns", TYPES, noun_examples(*read_senses(Path(sys.argv[1]))))
+    main(Path(sys.argv[1]))

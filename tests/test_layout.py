@@ -19,6 +19,7 @@ LAYERS = [
     "semantics",
     "constructions",
     "entries.fillers",  # Clusters group the same fillers that entries show.
+    "slot_types",
     "collocates",
     "entries",
     "search",

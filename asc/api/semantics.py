@@ -11,6 +11,7 @@ from asc.files import StrPath
 from asc.search import filler_groups
 from asc.semantics.contexts import save_corpus_vectors
 from asc.semantics.resources import Resources
+from asc.slot_types.lemmas import list_types
 from asc.tables import TableSource
 
 
@@ -24,6 +25,14 @@ def learn_vectors(
 ) -> None:
     """Learn word vectors from the corpus's dependency contexts, and write them in word2vec's format."""
     save_corpus_vectors(opened(corpus, rules), Path(output), dimensions, force)
+
+
+def types(corpus: CorpusLike, *, rules: StrPath | None = None) -> pd.DataFrame:
+    """Return the semantic type of each noun that fills a slot, the commonest first. This needs the extra `vectors`.
+
+    The columns are `lemma`, `type`, the `confidence` in that from 0 to 1, and the `count` of slots that it fills.
+    """
+    return list_types(opened(corpus, rules), Resources()).to_pandas()
 
 
 def cluster(

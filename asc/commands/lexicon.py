@@ -77,10 +77,13 @@ def _draw_profile(table: "pl.DataFrame") -> None:
     constructions = pl.concat([constructions, unexplained])
     relatives = table.filter(section="expression").group_by("item", maintain_order=True)
     percent = pl.format("{}%", (100 * pl.col("share")).round().cast(pl.Int64))
+    slots = table.filter(section="type").group_by("item", "group", maintain_order=True)
+    types = slots.agg(types=pl.format("{} {}", percent, "text").str.join("\n"))
     sections = {
         "Constructions": constructions.select(
             construction=pl.format("{}\n{}", "item", "text"), tier="group", share=percent, examples="examples"
         ),
+        "Semantic types": types.rename({"item": "construction", "group": "slot"}),
         "Fillers, with count and logDice": listed(
             "filler", pl.format("{} {} ({})", "text", "count", pl.col("score").round(1)).alias("fillers")
         ),

@@ -6,8 +6,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from asc.commands.app import command
+from asc.commands.display import show
 from asc.commands.options import (
     Force,
+    TableOutput,
     output_option,
 )
 from asc.defaults import DIMENSIONS
@@ -33,3 +35,12 @@ def vectors(
     saved = save_corpus_vectors(corpus, output, dimensions, force)
     count, length = saved.matrix.shape
     log.info("Wrote %s of %s to %s", counted(count, "vector"), counted(length, "dimension"), output)
+
+
+@command
+def types(corpus: "Corpus", output: TableOutput = None) -> None:
+    """Give each noun that fills a slot a semantic type, such as person, place or food."""
+    from asc.semantics.resources import Resources
+    from asc.slot_types.lemmas import list_types
+
+    show(list_types(corpus, Resources()), output)

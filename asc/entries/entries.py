@@ -12,14 +12,19 @@ from typing import Annotated, NamedTuple
 import numpy as np
 import polars as pl
 
+from asc.constructions.inventory import NUMBER
+from asc.constructions.notation import VERB, Choice
 from asc.constructions.table.clause_table import ClauseTable
 from asc.constructions.table.shard_clauses import ShardClauses
 from asc.corpus.column import Rows
-from asc.corpus.engine.merging import Sums, sum_tables
+from asc.corpus.engine.merging import Sums, sum_tables, summed
 from asc.entries.examples import KEPT, Best
 from asc.entries.fillers import count_fillers, typical_fillers
 from asc.entries.items import Finder
+from asc.entries.labels import is_nominal
 from asc.entries.sampling import candidates, examples_of, sample_size
+from asc.slot_types.lemmas import with_types
+from asc.slot_types.slots import narrow_slots, slot_types
 
 # A dependent that narrowly failed as an argument makes an example look like another pattern's, and so does one that
 # narrowly passed. It counts as this part of a slot too many.
@@ -36,13 +41,17 @@ class Entries:
     counts         item, and its clauses: their `count`, those that are `passive`, those that are `shared` with another
                    item, and those that it is the `first` to have
     fillers        item, slot, lemma, count, log_dice
-    verb_fillers   the same by verb and not by item, over all its clauses; empty but for a profile
+    types          item, slot, type, count, share, words; empty without a table of types
+    narrow         item, slot, is_person: the slots whose label is "sb" or "sth" alone; likewise
+    verb_fillers   the fillers by verb and not by item, over all its clauses; empty but for a profile
     cases          verb, relation (nsubj or obj), case, count; likewise
     examples       item, rank, score, sent_id, text, spans
     """
 
     counts: pl.DataFrame
     fillers: pl.DataFrame
+    types: pl.DataFrame
+    narrow: pl.DataFrame
     verb_fillers: pl.DataFrame
     cases: pl.DataFrame
     examples: pl.DataFrame
@@ -57,12 +66,17 @@ class _EntryCounts(NamedTuple):
 
 
 def gather_entries(
-    table: ClauseTable, finder: Finder, verbs: pl.Series | None = None, totals: pl.DataFrame | None = None
+    table: ClauseTable,
+    finder: Finder,
+    verbs: pl.Series | None = None,
+    totals: pl.DataFrame | None = None,
+    types: pl.DataFrame | None = None,
 ) -> Entries:
     """Return the counts, fillers and examples of the finder's items.
 
     For a few `verbs`, bring the `totals` of all verbs' fillers. Only their own clauses are then looked at, and they
     also get what spans the patterns. A lexicon needs nearly all clauses anyway, so its totals are counted on the way.
+    Given the corpus's table of `types`, the slots get theirs.
     """
     is_profile = totals is not None
     sample = Best(sample_size(table))
@@ -73,7 +87,7 @@ def gather_entries(
         of_all_verbs = shard.arguments.clear() if is_profile else shard.arguments
         counts = _EntryCounts(
             clauses=_count_clauses(found),
-            fillers=count_fillers(inside, "item"),
+            fillers=count_fillers(with_types(inside, types), "item", "type", "is_person"),
             verb_fillers=count_fillers(of_verb, "verb"),
             cases=_cases(of_verb),
             totals=count_fillers(of_all_verbs),
@@ -87,16 +101,26 @@ def gather_entries(
 
     counts = sum_tables(shard_counts())
     totals = counts.totals if totals is None else totals
-    fillers = typical_fillers(counts.fillers, totals, "item")
+    of_all_types = counts.fillers.drop("type", "is_person")
+    fillers = typical_fillers(of_all_types if types is None else summed([of_all_types], "count"), totals, "item")
+    of_nouns = _in_nominal_slots(counts.fillers.clear() if types is None else counts.fillers, finder)
     typical = fillers.select(FILLER_KEY.sort()).to_series()
     examples = examples_of(table, sample.result(), partial(_fillers_shown, finder, typical))
     return Entries(
         counts=counts.clauses,
         fillers=fillers,
+        types=slot_types(of_nouns, "item", types, table.rules.types),
+        narrow=narrow_slots(of_nouns, "item", table.rules.types),
         verb_fillers=typical_fillers(counts.verb_fillers, totals, "verb"),
         cases=counts.cases,
         examples=_by_item(examples, finder.forms),
     )
+
+
+def _in_nominal_slots(fillers: pl.DataFrame, finder: Finder) -> pl.DataFrame:
+    slots = fillers.select(pl.col("slot").unique()).with_columns(text=finder.slot_text)
+    nominal = [slot for slot, text in slots.rows() if text != VERB and is_nominal(Choice.parse(text))]
+    return fillers.filter(pl.col("slot").is_in(pl.Series(nominal, dtype=NUMBER).implode()))
 
 
 def _count_clauses(found: pl.DataFrame) -> pl.DataFrame:

@@ -1,8 +1,8 @@
 """The patterns of an entry, each with its counts and its reader's label: `put sb/sth somewhere {in 49, on 26}`."""
 
 from collections import defaultdict
-from functools import cache
-from typing import Any, NamedTuple
+from functools import cache, partial
+from typing import NamedTuple
 
 import polars as pl
 
@@ -19,7 +19,7 @@ from asc.entries.labels import Labeller, WordOrder, pattern_label
 COUNT = pl.col("count")
 VARIANTS = 6
 OF_CLAUSE = ("clause", "verb", "passive", "recast", "clear", "firm")
-OF_FILLER = ("clause", "id", "slot", "lemma", "upos", "stranded")
+OF_FILLER = ("clause", "id", "slot", "relation", "lemma", "upos", "animate", "stranded")
 
 
 class Items(NamedTuple):
@@ -56,15 +56,30 @@ def find_items(table: ClauseTable, listing: Listing, folded: list[Folded] | None
         is_passive=mostly_passive & bool(table.rules.labels.passive),
     )
     frames = listing.frames.join(owners, on="clique")
-    labeller = _ItemLabeller(table, variant_counts(table, frames, items, "item"))
-    printed = items.with_columns(respelt(pl.col("verb", "expression_of"), table.rules.labels.headword))
-    passives = [
-        labeller.passive_verb(verb) if is_passive else "" for verb, is_passive in printed["verb", "is_passive"].rows()
+    variants = _commonest_variants(table, variant_counts(table, frames, items, "item"))
+    items = items.with_columns(passive_verb=_passive_verbs(table, items))
+    return labelled(table, Items(patterns, items, forms, listing.frames, variants))
+
+
+def labelled(table: ClauseTable, items: Items, narrow: pl.DataFrame | None = None) -> Items:
+    """Return the items with their labels. `narrow` has item, slot and is_person where that is "sb" or "sth" alone."""
+    labeller = Labeller(table.rules)
+    usual = cache(labeller)
+    order = WordOrder.of(table.rules)
+    is_person = {} if narrow is None else {(item, slot): side for item, slot, side in narrow.rows()}
+
+    def slot_label(item: int, choice: Choice) -> str:
+        if variants := choice.name and items.variants[item].get(choice.general.number):
+            return f"{usual(choice.general)} {{{variants}}}"
+        label = usual(choice.required)
+        return labeller.narrowed(label, is_person.get((item, choice.general.number))) if is_person else label
+
+    names = respelt(pl.col("verb", "expression_of"), table.rules.labels.headword)
+    labels = [
+        pattern_label(items.patterns[item], verb, expression_of, passive_verb, partial(slot_label, item), order)
+        for item, verb, expression_of, passive_verb in items.items.select("item", names, "passive_verb").rows()
     ]
-    passive_verb = pl.Series("passive_verb", passives, dtype=pl.String)
-    rows = printed.with_columns(passive_verb).iter_rows(named=True)
-    labels = pl.Series("label", list(map(labeller, rows, patterns)), dtype=pl.String)
-    return Items(patterns, items.with_columns(labels, passive_verb), forms, listing.frames, labeller.variants)
+    return items._replace(items=items.items.with_columns(label=pl.Series(labels, dtype=pl.String)))
 
 
 class Assigned(NamedTuple):
@@ -99,33 +114,29 @@ class Finder:
         return Assigned(found, inside.join(self.slots, on=["form", "slot"], how="semi"))
 
 
-class _ItemLabeller:
-    def __init__(self, table: ClauseTable, variants: pl.DataFrame) -> None:
-        self.label = cache(Labeller(table.rules))
-        self.passive = table.rules.labels.passive
-        self.plain_passive = table.rules.labels.plain_passive
-        self.order = WordOrder.of(table.rules)
-        self.participles = dict(table.lexemes.participles.rows())
-        commonest = variants.filter(pl.int_range(pl.len()).over("item", "slot") < VARIANTS)
-        self.variants: defaultdict[int, dict[int, str]] = defaultdict(dict)
-        for item, slot, text in listed_variants(commonest, table.inventory, "item").rows():
-            self.variants[item][slot] = text
+def _commonest_variants(table: ClauseTable, counts: pl.DataFrame) -> dict[int, dict[int, str]]:
+    commonest = counts.filter(pl.int_range(pl.len()).over("item", "slot") < VARIANTS)
+    variants: defaultdict[int, dict[int, str]] = defaultdict(dict)
+    for item, slot, text in listed_variants(commonest, table.inventory, "item").rows():
+        variants[item][slot] = text
+    return variants
 
-    def __call__(self, item: dict[str, Any], pattern: Construction) -> str:
-        def label(choice: Choice) -> str:
-            variants = choice.name and self.variants[item["item"]].get(choice.general.number)
-            return f"{self.label(choice.general)} {{{variants}}}" if variants else self.label(choice.required)
 
-        return pattern_label(pattern, item["verb"], item["expression_of"], item["passive_verb"], label, self.order)
+def _passive_verbs(table: ClauseTable, items: pl.DataFrame) -> pl.Series:
+    labels = table.rules.labels
+    participles = dict(table.lexemes.participles.rows())
 
-    def passive_verb(self, verb: str) -> str:
+    def passive_verb(verb: str) -> str:
         """Return "be made up" for "make up". The first of its words that has been seen as a passive is the verb.
 
         Where the corpus has only "basées" and not the "basé" that a dictionary cites, the headword gets a mark.
         """
         words = verb.split()
-        if "{participle}" in self.passive and not self.participles.keys() & words:
-            return self.plain_passive.replace("{verb}", verb)
-        at = next((at for at, word in enumerate(words) if word in self.participles), 0)
-        words[at] = self.participles.get(words[at], words[at])
-        return self.passive.replace("{verb}", verb).replace("{participle}", " ".join(words))
+        if "{participle}" in labels.passive and not participles.keys() & words:
+            return labels.plain_passive.replace("{verb}", verb)
+        at = next((at for at, word in enumerate(words) if word in participles), 0)
+        words[at] = participles.get(words[at], words[at])
+        return labels.passive.replace("{verb}", verb).replace("{participle}", " ".join(words))
+
+    verbs = items.select(respelt(pl.col("verb"), labels.headword), "is_passive").rows()
+    return pl.Series([passive_verb(verb) if is_passive else "" for verb, is_passive in verbs], dtype=pl.String)

@@ -20,6 +20,7 @@ class Labeller:
         self.known |= {Choice.parse(slots): label for slots, label in rules.labels.slots.items()}
         self.pools = rules.labels.classes
         self.with_adposition = rules.labels.adposition
+        self.halves = rules.labels.halves
 
     def __call__(self, choice: Choice) -> str:
         """Return a choice's label. One that has none keeps its notation."""
@@ -29,6 +30,15 @@ class Labeller:
             return self.known[choice]
         slot, *others = choice.variants
         return str(choice.required) if others else self._from_parts(slot)
+
+    def narrowed(self, label: str, is_person: bool | None) -> str:
+        """Return "to sb" or "to sth" for "to sb/sth". A label stays if it has no halves, or `is_person` is None."""
+        wholes = [whole for whole in self.halves if whole in label]
+        if is_person is None or not wholes:
+            return label
+        whole = max(wholes, key=len)
+        person, thing = self.halves[whole]
+        return label.replace(whole, person if is_person else thing)
 
     def _from_parts(self, slot: Slot) -> str:
         """`obl+to` gets "to" and the label of `obl`. A marked clause gets its marker: "et ...", "for doing"."""
@@ -154,6 +164,12 @@ def as_passive(construction: Construction) -> Construction | None:
 
 def is_dummy(choice: Choice) -> bool:
     return choice.is_subject and _has(choice, "expl")
+
+
+def is_nominal(choice: Choice) -> bool:
+    """Return whether nouns fill a slot. The "doctor" of "she said he was a doctor" only stands for its clause."""
+    phrases = [slot for slot in choice.variants if not slot.verb_form and slot.adposition != "clause"]
+    return bool(choice.name) or any(slot.relation in NOMINAL for slot in phrases)
 
 
 def _is_object(choice: Choice) -> bool:

@@ -11,8 +11,9 @@ from asc.corpus.running_text import CLOSE, OPEN, cut_at
 from asc.entries.adjuncts import background, typical_adjuncts
 from asc.entries.entries import Entries, gather_entries
 from asc.entries.fillers import SUMMED_UP
-from asc.entries.items import Finder, Items, find_items
+from asc.entries.items import Finder, Items, find_items, labelled
 from asc.semantics.resources import Resources
+from asc.slot_types.lemmas import available_types
 
 EXAMPLES = 2
 COLUMNS = {
@@ -39,7 +40,7 @@ def profile(
     cluster: bool = False,
     resources: Resources | None = None,
 ) -> pl.DataFrame:
-    """Return the sections construction, form, unexplained, example, filler, case, adjunct and expression."""
+    """Return the sections construction, form, unexplained, example, type, filler, case, adjunct and expression."""
     check_threshold(threshold)
     table = ClauseTable(corpus.for_revisiting())
     (name,) = table.verbs_named([verb])
@@ -49,11 +50,13 @@ def profile(
     own = table.frames.only(pl.Series([name], dtype=pl.Categorical))
     all_verbs = background(table)
     patterns = find_items(table, list_constructions(table, own, threshold))
-    entries = gather_entries(table, Finder(table, patterns), own.verbs()["verb"], all_verbs.fillers)
-    items = patterns.items
+    resources = resources or Resources()
+    types = available_types(table, resources)
+    entries = gather_entries(table, Finder(table, patterns), own.verbs()["verb"], all_verbs.fillers, types)
+    items = labelled(table, patterns, entries.narrow).items
     fillers = _fillers(entries, items).with_columns(table.inventory.text("slot"))
     if cluster and len(fillers):
-        fillers = _grouped(table, name, fillers, resources or Resources())
+        fillers = _grouped(table, name, fillers, resources)
     adjuncts = typical_adjuncts(table, all_verbs).filter(verb=name)
     expressions = find_items(table, list_constructions(table, table.frames.only(relatives), threshold)).items
     expressions = expressions.sort(-pl.col("clauses"), "verb", maintain_order=True)
@@ -62,6 +65,7 @@ def profile(
         "form": _forms(patterns),
         "unexplained": _unexplained(name, own, items),
         "example": _examples(entries, items),
+        "type": _types(table, entries, items),
         "filler": fillers.select("count", pl.col("^group$"), item="slot", text="lemma", score="log_dice"),
         "case": _cases(table, entries.cases),
         "adjunct": adjuncts.select("count", "share", item="slot", text="word", score="log_ratio"),
@@ -95,6 +99,14 @@ def _examples(entries: Entries, items: pl.DataFrame) -> pl.DataFrame:
     first = first.join(items, on="item", maintain_order="left")
     texts = [marked(text, spans) for text, spans in first.select("text", "spans").rows()]
     return first.select("score", item="construction", text=pl.Series(texts, dtype=pl.String), group="sent_id")
+
+
+def _types(table: ClauseTable, entries: Entries, items: pl.DataFrame) -> pl.DataFrame:
+    """Return a row for each type of each pattern's slots, with a text like "food: bread, soup"."""
+    slots = items.select("item", "construction", slot="slots").explode("slot")
+    types = slots.join(entries.types, on=["item", "slot"], maintain_order="left_right")
+    text = pl.format("{}: {}", "type", pl.col("words").list.join(", "))
+    return types.select("count", "share", item="construction", group=table.inventory.text("slot"), text=text)
 
 
 def _fillers(entries: Entries, items: pl.DataFrame) -> pl.DataFrame:

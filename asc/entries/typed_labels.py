@@ -69,12 +69,17 @@ class _Vocabulary:
         self.rules = rules
         self.meanings: dict[Phrase, Choice] = {}
         label = Labeller(rules)
+
+        def spellings(choice: Choice) -> set[Phrase]:
+            texts = {label.narrowed(label(choice), is_person) for is_person in (None, True, False)}
+            return {spelling for text in texts for spelling in _spellings(label_words(text, rules))}
+
         for choice in choices:
-            for spelling in _spellings(label_words(label(choice), rules)):
+            for spelling in spellings(choice):
                 known = self.meanings.get(spelling, Choice(()))
                 self.meanings[spelling] = Choice.of(*known.variants, *choice.variants)
         for choice in others:
-            for spelling in _spellings(label_words(label(choice), rules)) & self.meanings.keys():
+            for spelling in spellings(choice) & self.meanings.keys():
                 self.meanings[spelling] = Choice.of(*self.meanings[spelling].variants, *choice.variants)
         for name, text in rules.labels.classes.items():
             self.meanings[label_words(text, rules)] = Choice((), name)

@@ -31,19 +31,33 @@ class Filler(NamedTuple):
     log_dice: float | None
 
 
+class FillerType(NamedTuple):
+    """A semantic type of a slot's fillers, its `share` of those that have a type, and its typical `words`."""
+
+    type: str
+    count: int  # type: ignore[assignment]
+    share: float
+    words: list[str]
+
+
 @dataclass(frozen=True)
 class PatternSlot(Item):
-    """`slot` is its notation, and `variants` counts the forms of one that has several: "in 45, on 24"."""
+    """`slot` is its notation, and `variants` counts the forms of one that has several: "in 45, on 24".
+
+    `type` is the editor's text, or one that asc proposes from the `types` that the corpus has: "person, group".
+    """
 
     slot: str
     optional: bool
     is_subject: bool
     label: str
     type: str
+    type_is_proposed: bool
     role: str
     role_is_proposed: bool
     variants: str
     fillers: list[Filler]
+    types: list[FillerType]
 
     def __str__(self) -> str:
         return f"the slot “{self.label}”"

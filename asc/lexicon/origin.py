@@ -49,6 +49,10 @@ class Build(NamedTuple):
         return "threshold" in self.settings
 
     @property
+    def has_types(self) -> bool:
+        return self.settings.get("types", False)
+
+    @property
     def threshold(self) -> float:
         return self.settings.get("threshold", THRESHOLD)
 

@@ -13,7 +13,7 @@ from asc.constructions.notation import Choice
 from asc.constructions.selection import as_known, verb_names
 from asc.errors import LexiconError, suggestion
 from asc.files import clean
-from asc.lexicon.model import ACCEPT, Entry, Example, Filler, Item, Pattern, PatternSlot, Sense, Span
+from asc.lexicon.model import ACCEPT, Entry, Example, Filler, FillerType, Item, Pattern, PatternSlot, Sense, Span
 from asc.lexicon.notation import fixed_words, parsed, slot_ids
 from asc.lexicon.origin import editing_rules
 from asc.lexicon.storage import IN_LIST, revision
@@ -30,6 +30,8 @@ PATTERNS = """SELECT entry, * FROM listed_patterns WHERE entry {wanted}
 ORDER BY position NULLS LAST, count DESC, construction, id"""
 SLOTS = "SELECT id, * FROM slots WHERE pattern {of_patterns} AND own"
 FILLERS = "SELECT pattern, * FROM fillers WHERE pattern {of_patterns} ORDER BY count DESC, log_dice DESC, lemma"
+TYPES = "SELECT pattern, * FROM slot_types WHERE pattern {of_patterns} ORDER BY count DESC, type"
+NARROW = "SELECT pattern, * FROM narrow_slots WHERE pattern {of_patterns}"
 EXAMPLES = """SELECT e.pattern, e.* FROM examples e LEFT JOIN offers o ON (o.pattern, example) = (e.pattern, id)
 WHERE e.pattern {of_patterns} AND (own OR rank IS NOT NULL) ORDER BY position NULLS LAST, rank NULLS LAST, e.rowid"""
 DOUBTS = """SELECT proposal, pattern FROM doubts JOIN patterns ON id = pattern
@@ -114,6 +116,8 @@ class _Reader:
         self.patterns = self._grouped(PATTERNS)
         self.slots = self._grouped(SLOTS)
         self.fillers = defaultdict(list) if brief else self._grouped(FILLERS)
+        self.types = self._grouped(TYPES)
+        self.narrow = self._grouped(NARROW)
         self.examples = defaultdict(list) if brief else self._grouped(EXAMPLES)
         self.doubts = self._grouped(DOUBTS)
 
@@ -159,7 +163,7 @@ class _Reader:
             sense=row["sense"] if has_sense else None,
             construction=entry["headword"] if row["query"] else row["construction"],
             query=row["query"] and json.loads(row["query"])["query"],
-            label=row["label"] or self._label(row, entry),
+            label=row["label"] or self._label(row, entry, slots),
             written=bool(row["written"]),
             shared=row["shared"] or 0,
             may_be=[doubt["pattern"] for doubt in self.doubts[row["id"]]],
@@ -168,20 +172,20 @@ class _Reader:
             **_cells(row, "id entry fixed decision note tier count share low high passive"),
         )
 
-    def _label(self, row: Row, entry: Row) -> str:
+    def _label(self, row: Row, entry: Row, slots: list[PatternSlot]) -> str:
         """A pattern keeps the label that it was proposed with, until one of its parts is changed."""
         if row["query"]:
             return entry["headword"]
         construction = parsed(row["construction"])
         choices = slot_ids(row["id"], construction)
-        labels = {choices[key]: slot["label"] for key in choices for slot in self.slots[key] if slot["label"]}
+        has_own_labels = any(slot["label"] for key in choices for slot in self.slots[key])
         has_new_headword = entry["is_renamed"] or entry["verb"] != entry["first_verb"]
         has_new_headword |= row["proposed_in"] != entry["id"]
         is_as_proposed = row["construction"] == row["proposed_as"] and not row["fixed"]
         if (
             is_as_proposed
             and _is_readable(row["proposed_label"], choices.values())
-            and not labels
+            and not has_own_labels
             and not has_new_headword
         ):
             return row["proposed_label"]
@@ -189,7 +193,7 @@ class _Reader:
             construction,
             entry["headword"],
             entry["expression_of"],
-            labels,
+            {choices[slot.id]: slot.label for slot in slots},
             fixed_words(row["fixed"]),
             passive_verb="" if has_new_headword else row["passive_verb"] or "",
         )
@@ -209,19 +213,28 @@ class _Reader:
         own = next(map(dict, self.slots[key]), dict.fromkeys(("label", "type", "role")))
         proposed_role = self.wording.role(choice) if choice and own["role"] is None else ""
         # A pattern that was corrected and has not been counted since still has its earlier fillers.
-        fillers = self.fillers[pattern["id"]] if pattern["count"] is not None else []
+        counted = pattern["id"] if pattern["count"] is not None else ""
+
+        def in_slot(rows: defaultdict[str, list[Row]]) -> list[Row]:
+            return [row for row in rows[counted] if row["slot"] == name]
+
+        is_person = next((bool(row["is_person"]) for row in in_slot(self.narrow)), None)
+        types = [_filler_type(row) for row in in_slot(self.types)]
+        proposed_type = self.wording.type(types) if types and own["type"] is None else ""
         return PatternSlot(
             id=key,
             revision=self.revision,
             slot=name,
             optional=bool(choice and choice.optional),
             is_subject=bool(choice and choice.is_subject),
-            label=own["label"] or (self.wording.slot(choice) if choice else name),
-            type=own["type"] or "",
+            label=own["label"] or (self.wording.slot(choice, is_person) if choice else name),
+            type=own["type"] or proposed_type,
+            type_is_proposed=bool(proposed_type),
             role=own["role"] or proposed_role,
             role_is_proposed=bool(proposed_role),
             variants=variants,
-            fillers=[Filler(one["lemma"], one["count"], one["log_dice"]) for one in fillers if one["slot"] == name],
+            fillers=[Filler(one["lemma"], one["count"], one["log_dice"]) for one in in_slot(self.fillers)],
+            types=types,
         )
 
     def _examples(self, pattern: str, entry: str) -> list[Example]:
@@ -248,6 +261,10 @@ class _Reader:
             source=(row["sent_id"] or "") if row["source"] is None else row["source"],
             **_cells(row, "id original sent_id decision note"),
         )
+
+
+def _filler_type(row: Row) -> FillerType:
+    return FillerType(row["type"], row["count"], row["share"], json.loads(row["words"]))
 
 
 def _is_readable(label: str, choices: Iterable[Choice]) -> bool:

@@ -166,6 +166,25 @@ CREATE TABLE fillers (
     PRIMARY KEY (pattern, slot, lemma)
 ) WITHOUT ROWID;
 
+-- `words` is a JSON list of the typical fillers of that type.
+CREATE TABLE slot_types (
+    pattern TEXT NOT NULL REFERENCES patterns,
+    slot TEXT NOT NULL,
+    type TEXT NOT NULL,
+    count INTEGER NOT NULL,
+    share REAL NOT NULL,
+    words TEXT NOT NULL,
+    PRIMARY KEY (pattern, slot, type)
+) WITHOUT ROWID;
+
+-- The slots that nearly only persons fill, or nearly only things.
+CREATE TABLE narrow_slots (
+    pattern TEXT NOT NULL REFERENCES patterns,
+    slot TEXT NOT NULL,
+    is_person INTEGER NOT NULL,
+    PRIMARY KEY (pattern, slot)
+) WITHOUT ROWID;
+
 CREATE TABLE offers (
     pattern TEXT NOT NULL REFERENCES patterns,
     example TEXT NOT NULL REFERENCES examples,

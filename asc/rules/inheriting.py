@@ -23,7 +23,14 @@ from asc.rules.written import Written
 
 LIST_CHANGES = ("add", "remove")
 # These hold tables under names of the user's choosing, so `false` there can only mean removal.
-REMOVABLE = (("slots",), ("verbs", "parts"), ("verbs", "spellings"), ("labels", "slots"), ("labels", "cases"))
+REMOVABLE = (
+    ("slots",),
+    ("verbs", "parts"),
+    ("verbs", "spellings"),
+    ("labels", "slots"),
+    ("labels", "cases"),
+    ("labels", "halves"),
+)
 
 
 def flattened(lineage: Sequence[Written]) -> Written:

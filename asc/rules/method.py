@@ -188,6 +188,18 @@ class Adjuncts(Section):
     unnamed: Conditions
 
 
+class Types(Section):
+    animate: Conditions
+    inanimate: Conditions
+    lemmas: Count
+    shown_at_least: Count
+    shown_share: Share
+    proposed_at_least: Count
+    proposed_share: Share
+    label_at_least: Count
+    label_share: Annotated[float, Field(gt=0.5, le=1)]
+
+
 class Labelling(Section):
     argument: Conditions
     unlabelled: Conditions

@@ -27,6 +27,7 @@ from asc.rules.method import (
     Matching,
     Pooling,
     Supplying,
+    Types,
     Voice,
 )
 from asc.rules.sections import Conditions, Count, Regex, Section, Spellings, Values
@@ -120,11 +121,15 @@ class Arguments(Section):
 
 
 class Labels(Section):
-    """How a dictionary prints slots. `adposition` makes a label from an adposition and the label of the rest."""
+    """How a dictionary prints slots. `adposition` makes a label from an adposition and the label of the rest.
+
+    `halves` has what a label, or a part of one, becomes for persons and for things: "sb/sth" is "sb" or "sth".
+    """
 
     slots: dict[str, str] = {}
     cases: dict[str, str] = {}
     classes: dict[str, str] = {}
+    halves: dict[str, Annotated[Values, Field(min_length=2, max_length=2)]] = {}
     headword: Spellings = {}
     passive: str = ""
     participle: Conditions = ()
@@ -242,6 +247,7 @@ class Rules(Section):
     expressions: Expressions
     choosing: Choosing
     adjuncts: Adjuncts
+    types: Types
     labelling: Labelling
     voice: Voice
     pooling: Pooling

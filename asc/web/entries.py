@@ -21,6 +21,7 @@ from asc.lexicon.notation import entry_id, parsed
 from asc.lexicon.origin import editing_rules
 from asc.lexicon.storage import lexicon
 from asc.lexicon.wording import Wording
+from asc.semantics.classes.nouns import TYPES
 from asc.web.asked import Asked
 from asc.web.editing.forms import entry_url
 from asc.web.pages import paged
@@ -31,7 +32,6 @@ routes = Blueprint("entries", __name__)
 ROWS = 50
 ADJUNCTS = 10
 SLOTS_IN_HELP = 14
-TYPES = "person group animal body food thing place time money information event abstract".split()
 FINISHED = (pl.col("decided") == pl.col("constructions")) & (pl.col("constructions") > 0)
 SHOWN = {"open": ~FINISHED, "done": FINISHED, "doubtful": pl.col("doubtful") > 0}
 

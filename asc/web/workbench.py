@@ -51,12 +51,13 @@ class Workbench:
         if "vectors" in resources.sources:
             resources.vectors(["a"], self.corpus)
 
-        self.counter = Counter(self.corpus)
+        self.counter = Counter(self.corpus, resources)
         self.rebuilt: pl.DataFrame | None = None
         if not self.last_build():
             self._build()
         elif self.fits():
             Editor(self.lexicon, self.editor, self.counter).count()
+            self.counter.types_as_built(self.lexicon)  # The first edit is not to wait for them.
         table = self.counter.table
         self.explainer = Explainer(table, self.threshold)
         self.patterns = CorpusPatterns(table, self.threshold)

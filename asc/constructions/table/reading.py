@@ -46,6 +46,7 @@ class Reading(NamedTuple):
     dependents  clause, id, slot (a row of `slots`), member (a row of `members`), lemma*, upos*, case*,
                 use (a row of its `Grounds`, or -1), kind (a semantic class, from 1), `given` (the score before any
                 weight), and whether it is reflexive, a clitic, a person, a question_word, stranded or an agent.
+                Whether it is `animate` is null unless its features or the rules tell.
                 A subject or an object may have a `marking`: its slot with its case (a row of `members`).
                 One that could be fixed has a form* and an adposition*, and perhaps an article* and a `complement`
                 (a row of `members`).
@@ -205,6 +206,7 @@ class Reader:
             "reflexive": dependents.reflexive,
             "clitic": dependents.clitic,
             "person": words.meets(rules.pooling.person, rows),
+            "animate": _animacy(words, rows),
             "question_word": words.meets(rules.adjuncts.unnamed, rows),
             "stranded": words.meets(rules.clauses.stranded, rows),
             "agent": dependents.in_passive & words.meets(rules.voice.agent, rows),
@@ -224,6 +226,13 @@ class Reader:
         fields = with_kinds(words, rows, self.clauses.fields)
         fields = with_adverbs(words, rows, fields, is_spatial)
         return as_active(words, self.clauses, fields, self.recast)
+
+
+def _animacy(words: Words, rows: Rows) -> pl.Series:
+    """Return true for "she", false for "it", and null for "they"."""
+    animate = words.meets(words.rules.types.animate, rows)
+    inanimate = words.meets(words.rules.types.inanimate, rows)
+    return pl.Series(animate).set(pl.Series(~animate & ~inanimate), None)
 
 
 def _sparse(chosen: Mask, values: NDArray[np.int32]) -> pl.Series:

@@ -69,6 +69,7 @@ class ShardClauses:
         plain             that slot with the variants that the rules give it, by which it is judged: obl+ill/obl+add
         member            its slot as a frame has it, in the active voice and with its kind: ccomp+if, advmod+there
         lemma, upos, case   its filler
+        animate           whether that is, as "she" is and "it" is not. It is null where the rules cannot tell
         score             in log odds, and infinite where the rules leave nothing to judge
         argument, fixed   whether it is surely an argument, or else the fixed word of an expression
         """

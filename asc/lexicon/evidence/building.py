@@ -53,14 +53,15 @@ def build_with(counter: Counter, path: Path, threshold: float, min_clauses: int,
             work = counter.work_in(database)
             searches = searches_of(database)
     plan = counter.plan(work, frequent, threshold)
-    findings = Findings(work, plan, gather_entries(counter.table, plan.finder))
+    findings = Findings(work, plan, gather_entries(counter.table, plan.finder, types=counter.types))
     named = count_searches(counter.corpus, searches)
 
     with lexicon(path, create=True) as database:
         # Ids are hashes, so rows go all over the indexes. SQLite's usual 2 MB would keep writing the same pages.
         database.execute(f"PRAGMA cache_size = -{CACHE_KB}")
         before = _state(database)
-        build = record_build(database, counter.corpus, counter.signature, threshold=threshold, min_clauses=min_clauses)
+        settings = {"threshold": threshold, "min_clauses": min_clauses, "types": counter.types is not None}
+        build = record_build(database, counter.corpus, counter.signature, **settings)
         counter.write(database, findings, build, None)
         store_slot_labels(database, counter.table, plan)
         store_searches(database, named, build, [search.entry for search in searches])

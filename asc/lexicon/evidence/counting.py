@@ -26,6 +26,8 @@ from asc.lexicon.evidence.writing import Writer, clear, store
 from asc.lexicon.notation import entry_id
 from asc.lexicon.origin import Build, builds, last_build
 from asc.lexicon.storage import lexicon
+from asc.semantics.resources import Resources
+from asc.slot_types.lemmas import available_types
 
 ATTEMPTS = 4
 
@@ -44,9 +46,10 @@ class Findings(NamedTuple):
 
 
 class Counter:
-    """A corpus, analysed once for any number of counts."""
+    """A corpus, analysed once for any number of counts. Slots get their types if the `resources` have the model."""
 
-    def __init__(self, corpus: Corpus) -> None:
+    def __init__(self, corpus: Corpus, resources: Resources | None = None) -> None:
+        self.resources = resources or Resources()
         self.table = ClauseTable(corpus.for_revisiting())
         self.corpus = self.table.corpus
         self._counting = threading.Lock()
@@ -54,6 +57,16 @@ class Counter:
     @cached_property
     def background(self) -> Background:
         return background(self.table)
+
+    @cached_property
+    def types(self) -> pl.DataFrame | None:
+        return available_types(self.table, self.resources)
+
+    def types_as_built(self, path: Path) -> pl.DataFrame | None:
+        """A lexicon that was built without types gets them in its next build, and not entry by entry."""
+        with lexicon(path) as database:
+            build = last_build(database)
+        return self.types if build and build.has_types else None
 
     @cached_property
     def signature(self) -> str:
@@ -127,7 +140,8 @@ class Counter:
         unedited = {verb for entry, verb in verbs.items() if entry not in work.edited}
         frequent = unedited.intersection(self.frequent_verbs(build.min_clauses)) if unedited else set()
         plan = self.plan(work, frequent, build.threshold)
-        entries = gather_entries(self.table, plan.finder, plan.verbs["verb"], self.background.fillers)
+        types = self.types_as_built(path)
+        entries = gather_entries(self.table, plan.finder, plan.verbs["verb"], self.background.fillers, types)
         with lexicon(path, write=True) as database:
             if self.fits(database):
                 self.write(database, Findings(work, plan, entries), build.id, verbs)

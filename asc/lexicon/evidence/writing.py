@@ -14,6 +14,7 @@ from asc.constructions.refined.choosing import HIGH, LOW
 from asc.constructions.table.clause_table import ClauseTable
 from asc.corpus.words import respelt
 from asc.entries.entries import Entries
+from asc.entries.items import labelled
 from asc.entries.labels import Labeller
 from asc.lexicon.evidence.plan import Plan, Planned
 from asc.lexicon.migration import stable_id
@@ -34,7 +35,7 @@ WHERE original = excluded.original AND (NOT own OR spans = excluded.spans)"""
 def clear(database: sqlite3.Connection, entries: Collection[str]) -> None:
     """Take away these entries' figures. What was proposed stays known, for the sheets that are out for review."""
     ids = [json.dumps(list(entries))]
-    for table in ("pattern_counts", "fillers", "offers", "doubts"):
+    for table in ("pattern_counts", "fillers", "slot_types", "narrow_slots", "offers", "doubts"):
         database.execute(f"DELETE FROM {table} WHERE pattern IN (SELECT id FROM patterns WHERE entry {IN_LIST})", ids)
     database.execute(f"UPDATE entry_counts SET clauses = 0, unexplained = 0 WHERE entry {IN_LIST}", ids)
     database.execute(f"DELETE FROM uncounted WHERE entry {IN_LIST}", ids)
@@ -79,13 +80,25 @@ class Writer:
         patterns = self._patterns(items)
         fillers = found.fillers.with_columns(self.plan.finder.slot_text).remove(slot=VERB)
         store_fillers(self.database, fillers.join(patterns, on="item"))
+        self._types(found, patterns)
         store_offers(self.database, found.examples.cast({"item": pl.UInt32}).join(patterns, on="item"), self.build)
+
+    def _types(self, found: Entries, patterns: pl.DataFrame) -> None:
+        def of_patterns(table: pl.DataFrame) -> pl.DataFrame:
+            return table.with_columns(self.plan.finder.slot_text).join(patterns, on="item").sort("pattern")
+
+        types = of_patterns(found.types).select("pattern", "slot", "type", "count", "share", "words")
+        rows = ((*cells, json.dumps(words, ensure_ascii=False)) for *cells, words in types.iter_rows())
+        store(self.database, "slot_types", " ".join(types.columns), rows)
+        narrow = of_patterns(found.narrow).select("pattern", "slot", "is_person")
+        store(self.database, "narrow_slots", " ".join(narrow.columns), narrow.iter_rows())
 
     def _counted_items(self, found: Entries) -> pl.DataFrame:
         verbs = pl.DataFrame({"verb": [one.verb for one in self.plan.planned]}, {"verb": pl.String})
         items = verbs.with_row_index("item").filter(pl.col("verb").is_in(list(self.owners)))
         items = items.join(self.plan.verbs.cast({"verb": pl.String}), on="verb")
-        items = items.join(self.plan.items.items["item", "tier", "label", "passive_verb"], on="item", how="left")
+        listed = labelled(self.table, self.plan.items, found.narrow) if len(found.narrow) else self.plan.items
+        items = items.join(listed.items["item", "tier", "label", "passive_verb"], on="item", how="left")
         items = items.join(found.counts, on="item", how="left").sort("item")
         items = items.with_columns(pl.col("count", "passive", "shared", "first").fill_null(0))
         return items.with_columns(share=SHARE, low=LOW.round(DIGITS), high=HIGH.round(DIGITS))

@@ -30,6 +30,7 @@ DEFINITION_TYPES = {
     "frequency": "The pattern's uses in the corpus, and their share of the headword's",
     "slot": "A slot with its label, whether it is optional, its semantic type and role, and its variants",
     "fillers": "The typical words in a slot, with their counts",
+    "fillerTypes": "The semantic types of the words in a slot, with their shares and typical words",
 }
 
 
@@ -107,6 +108,7 @@ class _Writer:
         for slot in pattern.slots:
             definitions += _definitions(phrases.described(slot), "slot")
             definitions += _definitions(phrases.counted_fillers(slot), "fillers")
+            definitions += _definitions(phrases.counted_types(slot), "fillerTypes")
         return {
             "id": key,
             "indicator": pattern.label,

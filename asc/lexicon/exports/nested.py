@@ -90,10 +90,12 @@ def _slot(slot: PatternSlot) -> Json:
         "label": slot.label,
         "optional": slot.optional,
         "type": slot.type,
+        "type_is_proposed": slot.type_is_proposed,
         "role": slot.role,
         "role_is_proposed": slot.role_is_proposed,
         "variants": slot.variants,
         "fillers": [{"lemma": lemma, "count": count, "log_dice": log_dice} for lemma, count, log_dice in slot.fillers],
+        "types": [one._asdict() for one in slot.types],
     }
 
 

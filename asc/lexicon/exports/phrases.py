@@ -52,13 +52,22 @@ def counted_fillers(slot: PatternSlot) -> str:
     return f"{slot.slot}: {', '.join(fillers)}" if fillers else ""
 
 
+def type_shares(slot: PatternSlot) -> str:
+    """Return "food 70% (bread, soup); thing 20% (pill)", or nothing for a slot that has no types."""
+    return "; ".join(f"{one.type} {_percent(one.share)} ({', '.join(one.words)})" for one in slot.types)
+
+
+def counted_types(slot: PatternSlot) -> str:
+    return f"{slot.slot}: {type_shares(slot)}" if slot.types else ""
+
+
 def described(slot: PatternSlot) -> str:
     """Return "iobj: sb; optional; type: Human; role: recipient"."""
     parts = [f"{slot.slot}: {slot.label}"]
     if slot.optional:
         parts.append("optional")
     if slot.type:
-        parts.append(f"type: {slot.type}")
+        parts.append(f"{'proposed type' if slot.type_is_proposed else 'type'}: {slot.type}")
     if slot.role:
         parts.append(f"{'proposed role' if slot.role_is_proposed else 'role'}: {slot.role}")
     if slot.variants:

@@ -13,7 +13,7 @@ from asc.lexicon.notation import parsed
 # A program may read the columns by their place, so a new one goes at the end.
 COLUMNS = """verb expression_of construction label definition query decision note count share fillers examples sources
 id headword pos entry_note clauses sense sense_note fixed tier shared frequency slots filler_counts marked_examples
-example_sources example_notes entry_id sense_id""".split()
+example_sources example_notes entry_id sense_id filler_types""".split()
 NUMBERS = {"count": pl.Int64, "share": pl.Float64, "clauses": pl.Int64, "sense": pl.Int64, "shared": pl.Int64}
 
 
@@ -74,6 +74,7 @@ def _cells(pattern: Pattern) -> dict[str, Any]:
         "slots": _lines(map(phrases.described, pattern.slots)),
         "fillers": "; ".join(f"{slot.slot}: {', '.join([one.lemma for one in slot.fillers])}" for slot in filled),
         "filler_counts": _lines(map(phrases.counted_fillers, filled)),
+        "filler_types": _lines(phrases.counted_types(slot) for slot in pattern.slots if slot.types),
         "examples": _lines(example.text for example in examples),
         "marked_examples": _lines(map(_marked, examples)),
         "sources": _lines(example.sent_id or "" for example in examples),

@@ -73,6 +73,7 @@ def _pattern(pattern: Pattern) -> Iterator[str]:
     yield _leaf("note", pattern.note)
     for slot in pattern.slots:
         yield _leaf("note", phrases.counted_fillers(slot), type="fillers")
+        yield _leaf("note", phrases.counted_types(slot), type="fillerTypes")
     yield from map(_example, pattern.examples)
 
 
@@ -114,7 +115,7 @@ def _slot(slot: PatternSlot, is_node: bool) -> Iterator[str]:
     optional = "optional" if slot.optional else None
     proposed = "proposed" if slot.role_is_proposed else None
     yield _leaf("gram", slot.label, type=kind, subtype=optional, n=name)
-    yield _leaf("gram", slot.type, type="semanticType", n=name)
+    yield _leaf("gram", slot.type, type="semanticType", subtype="proposed" if slot.type_is_proposed else None, n=name)
     yield _leaf("gram", slot.role, type="semanticRole", subtype=proposed, n=name)
     yield _leaf("gram", slot.variants, type="variants", n=name)
 

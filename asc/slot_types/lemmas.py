@@ -1,0 +1,166 @@
+"""The types of a corpus's nouns and names, and of the dependents that have them as their lemmas.
+
+A lemma has one type in a corpus, however many senses it has. A table of types has a row for each noun and each name:
+
+    is_name, filler   its key. A filler is a lemma in lower case
+    lemma, count      its commonest spelling, and how many slots it fills
+    type              one of the TYPES, or "name" for a name that is not clearly one of them
+    confidence        the probability of the likeliest type
+    is_person         null if that is in doubt, as it is for a group or an animal, which is "who" as well as "what"
+    is_site           whether it is a thing that is also a place, as a restaurant is
+"""
+
+from collections.abc import Iterator
+from typing import Annotated, NamedTuple
+
+import numpy as np
+import polars as pl
+
+from asc.constructions.table.clause_table import ClauseTable
+from asc.constructions.table.shard_clauses import ShardClauses
+from asc.corpus.corpus import Corpus
+from asc.corpus.engine.merging import Sums, summed
+from asc.entries.fillers import SUMMED_UP, count_fillers, merge_spellings
+from asc.semantics.classes.nouns import NAME, TYPES, name_probabilities, type_probabilities
+from asc.semantics.encoder import Encoder
+from asc.semantics.resources import Resources
+from asc.semantics.vectors import Matrix
+from asc.slot_types.company import evidence
+
+KEY = ("is_name", "filler")
+IS_NAME = pl.col("upos") == "PROPN"
+IS_NOUN_OR_NAME = pl.col("upos").is_in(["NOUN", "PROPN"])
+IS_PRONOUN = pl.col("upos").is_in([upos for upos, filler in SUMMED_UP.items() if filler == SUMMED_UP["PRON"]])
+ANIMATE = [TYPES.index(name) for name in ("person", "group", "animal")]
+# A slot with its verb tells most. The rules' class, such as a time, and grammatical animacy hold for any verb.
+CONTEXTS = (("predicate", "slot"), ("kind",), ("animate",))
+# The company that a word keeps counts for this much beside the word itself.
+COMPANY = 0.5
+# A name has its type, and a word is a person or none, only with this probability.
+LIKELY = 0.6
+# A thing is a site if it is a place with this probability.
+ALSO_A_PLACE = 0.2
+
+
+class _Uses(NamedTuple):
+    uses: Annotated[pl.DataFrame, Sums("count")]
+
+
+class _Kept(NamedTuple):
+    types: pl.DataFrame
+
+
+def list_types(corpus: Corpus, resources: Resources) -> pl.DataFrame:
+    """Return lemma, type, confidence and count for every noun that fills a slot, the commonest first."""
+    encoder = resources.needed_encoder("Types", default=True)
+    types = corpus_types(ClauseTable(corpus), encoder, all_nouns=True)
+    return types.remove("is_name").select("lemma", "type", "confidence", "count")
+
+
+def available_types(table: ClauseTable, resources: Resources) -> pl.DataFrame | None:
+    """Return the `corpus_types` for a job that can do without, or None if there is no model."""
+    encoder = resources.default_encoder
+    return corpus_types(table, encoder) if encoder else None
+
+
+def corpus_types(table: ClauseTable, encoder: Encoder, all_nouns: bool = False) -> pl.DataFrame:
+    """Return the table of types for the commonest `types.lemmas` nouns and names, and perhaps for `all_nouns` too.
+
+    It draws on each word's company in the whole corpus. An index keeps it.
+    """
+
+    def count(shard: ShardClauses) -> _Uses:
+        return _Uses(_count_uses(shard.dependents, "predicate", "kind", "animate"))
+
+    def compute() -> _Kept:
+        uses = table.sum(count, "Counting nouns").uses
+        lemmas = _lemmas(uses).with_columns(is_common=pl.int_range(pl.len()) < table.rules.types.lemmas)
+        lemmas = lemmas.filter(pl.col("is_common") | (~pl.col("is_name") & all_nouns))
+        alone = _probabilities(lemmas, encoder)
+        is_witness = (lemmas["is_common"] & ~lemmas["is_name"]).to_numpy()
+        company = evidence(_contexts(uses, lemmas), alone, is_witness)
+        return _Kept(_decided(lemmas.drop("is_common"), _updated(alone, COMPANY * company)))
+
+    return table.corpus.cached("types", _Kept, compute, all_nouns).types
+
+
+def own_types(dependents: pl.DataFrame, encoder: Encoder) -> pl.DataFrame:
+    """Return the table of types for some dependents alone, such as one verb's. Nothing else is read or encoded."""
+    lemmas = _lemmas(_count_uses(dependents))
+    return _decided(lemmas, _probabilities(lemmas, encoder))
+
+
+def with_types(dependents: pl.DataFrame, types: pl.DataFrame | None) -> pl.DataFrame:
+    """Add `type` and `is_person` to rows that have relation, lemma, upos and animate, given a table of `types`.
+
+    "She" is a person. "It" is none, but has no type. Both are null for "they", a verb, or a noun that the table lacks,
+    and for every row if there is no table. One builds a restaurant as a thing, but eats at it as a place.
+    """
+    if types is None:
+        return dependents.with_columns(type=pl.lit(None, pl.String), is_person=pl.lit(None, pl.Boolean))
+    keys = dependents.select(is_name=IS_NAME, filler=pl.when(IS_NOUN_OR_NAME).then("lemma").str.to_lowercase())
+    listed = keys.join(types, on=KEY, how="left", maintain_order="left")
+    # Where a name shows animacy, as in Slavic languages, that tells more than its spelling does.
+    is_marked_person = (IS_PRONOUN | IS_NAME) & pl.col("animate")
+    is_place = (pl.col("relation") == "obl") & listed["is_site"]
+    own_type = pl.when(is_marked_person).then(pl.lit("person")).when(is_place).then(pl.lit("place"))
+    unlisted = pl.when(IS_NAME).then(pl.lit(NAME))
+    return dependents.with_columns(
+        type=pl.coalesce(own_type, listed["type"], unlisted),
+        is_person=pl.when(IS_PRONOUN | is_marked_person).then("animate").otherwise(listed["is_person"]),
+    )
+
+
+def _count_uses(dependents: pl.DataFrame, *by: str) -> pl.DataFrame:
+    """Count names as nouns are counted, each by itself, and adjuncts as well as arguments."""
+    nouns = dependents.filter(IS_NOUN_OR_NAME).with_columns(is_name=IS_NAME, upos=pl.lit("NOUN"), slot="member")
+    return count_fillers(nouns, "is_name", *by)
+
+
+def _lemmas(uses: pl.DataFrame) -> pl.DataFrame:
+    spellings = summed([uses.select("is_name", "lemma", "count")], "count")
+    return merge_spellings(spellings, "is_name").sort(-pl.col("count"), *KEY)
+
+
+def _probabilities(lemmas: pl.DataFrame, encoder: Encoder) -> Matrix:
+    is_name = lemmas["is_name"].to_numpy()
+    probabilities = np.zeros((len(lemmas), len(TYPES)), np.float32)
+    probabilities[~is_name] = type_probabilities(encoder, lemmas["lemma"].filter(~is_name))
+    probabilities[is_name] = name_probabilities(encoder, lemmas["lemma"].filter(is_name))
+    return probabilities
+
+
+def _contexts(uses: pl.DataFrame, lemmas: pl.DataFrame) -> pl.DataFrame:
+    """Return word (a row of `lemmas`), context and count."""
+    words = lemmas.select(KEY).with_row_index("word")
+    uses = uses.with_columns(filler=pl.col("lemma").str.to_lowercase(), kind=pl.col("kind").replace(0, None))
+    uses = uses.join(words, on=KEY)
+
+    def of_each_kind() -> Iterator[pl.DataFrame]:
+        for number, columns in enumerate(CONTEXTS):
+            known = uses.drop_nulls(columns)
+            yield known.group_by("word", context=pl.struct(columns).hash(number)).agg(pl.col("count").sum())
+
+    return pl.concat(of_each_kind()).with_columns(pl.col("context").rank("dense") - 1)
+
+
+def _updated(probabilities: Matrix, log_odds: Matrix) -> Matrix:
+    """Return the probabilities after further evidence. A name keeps its chance of being none of the types."""
+    odds = probabilities * np.exp(log_odds)
+    otherwise = (1 - probabilities.sum(axis=1, keepdims=True)).clip(0)
+    return odds / (odds.sum(axis=1, keepdims=True) + otherwise)
+
+
+def _decided(lemmas: pl.DataFrame, probabilities: Matrix) -> pl.DataFrame:
+    person = probabilities[:, TYPES.index("person")]
+    inanimate = probabilities.sum(axis=1) - probabilities[:, ANIMATE].sum(axis=1)
+    typed = lemmas.with_columns(
+        type=pl.Series(TYPES).gather(probabilities.argmax(axis=1)),
+        confidence=pl.Series(probabilities.max(axis=1), dtype=pl.Float64).round(2),
+        is_person=pl.when(pl.Series(person >= LIKELY)).then(True).when(pl.Series(inanimate >= LIKELY)).then(False),
+    )
+    is_unclear_name = pl.col("is_name") & (pl.col("confidence") < LIKELY)
+    return typed.with_columns(
+        type=pl.when(is_unclear_name).then(pl.lit(NAME)).otherwise("type"),
+        is_site=(pl.col("type") == "thing") & pl.Series(probabilities[:, TYPES.index("place")] >= ALSO_A_PLACE),
+    )

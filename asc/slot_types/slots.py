@@ -1,0 +1,38 @@
+"""The types of a slot, from those of its fillers: one works for a [group] or a [person], and eats *sth*, not *sb*."""
+
+import polars as pl
+
+from asc.corpus.column import first_of_each
+from asc.corpus.engine.merging import summed
+from asc.entries.fillers import merge_spellings
+from asc.rules.method import Types
+
+COUNT = pl.col("count")
+TYPICAL_WORDS = 4
+
+
+def slot_types(counts: pl.DataFrame, by: str, types: pl.DataFrame | None, limits: Types) -> pl.DataFrame:
+    """Return `by`, slot, type, count, share and typical `words`, with each slot's commonest type first.
+
+    `counts` are summed from `count_fillers` by `by`, type and is_person. A share is of the fillers that have a type,
+    which "it" and "they" do not. Among equally common words, those are typical of which the table of `types` is surest.
+    """
+    slot = (by, "slot")
+    typed = summed([counts.drop_nulls("type").drop("is_person")], "count")
+    words = merge_spellings(typed, *slot, "type")
+    totals = words.group_by(*slot, "type").agg(COUNT.sum())
+    totals = totals.with_columns(share=(COUNT / COUNT.sum().over(slot)).round(4))
+    shown = totals.filter(COUNT >= limits.shown_at_least, pl.col("share") >= limits.shown_share)
+    if types is not None:
+        words = words.join(types.remove("is_name").select("filler", "confidence"), on="filler", how="left")
+        words = words.sort(-COUNT, -pl.col("confidence"), "lemma", nulls_last=True)
+    listed = first_of_each(words, TYPICAL_WORDS, *slot, "type").group_by(*slot, "type").agg(words="lemma")
+    return shown.join(listed, on=[*slot, "type"]).sort(*slot, -COUNT, "type")
+
+
+def narrow_slots(counts: pl.DataFrame, by: str, limits: Types) -> pl.DataFrame:
+    """Return `by`, slot and `is_person` for the slots that nearly only persons fill, or nearly only things."""
+    known = counts.drop_nulls("is_person")
+    sides = known.group_by(by, "slot", "is_person").agg(COUNT.sum())
+    is_nearly_all = COUNT >= limits.label_share * COUNT.sum().over(by, "slot")
+    return sides.filter(is_nearly_all, COUNT >= limits.label_at_least).select(by, "slot", "is_person")
