@@ -91,7 +91,7 @@ def speed(index):
                 corpus, query, RankerSettings.of(query, ranker, resources=Resources(vectors)), limit=size
             )
             labels = pl.repeat(None, size, dtype=pl.Boolean, eager=True).scatter(range(0, 1500, 100), True)
-            reranker.load()  # Loading them is not timed.
+            reranker.prepare()
             first, *later = (seconds(reranker.ranked, labels) for _ in range(4))
             times = first, median(later), seconds(reranker.ranked, labels, True)
             row(f"{size:,}", ranker, "MiniLM" if vectors else "corpus", *(f"{one:.2f}" for one in times))

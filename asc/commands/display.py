@@ -118,6 +118,15 @@ def _cell(value: object) -> str:
 
 
 def concordance(hits: "pl.DataFrame") -> None:
+    """Print the first hits, and say how many there are."""
+    shown = hits.head(TERMINAL_ROWS)
+    concordance_lines(shown)
+    _say_how_many(len(shown), len(hits), "hit")
+    if len(shown) == len(hits):
+        log.info("%s", counted(len(hits), "hit"))
+
+
+def concordance_lines(hits: "pl.DataFrame", stderr: bool = False) -> None:
     """Print one line for each hit, aligned at its start and cut to the terminal's width."""
     import polars as pl
     from rich.cells import cell_len, set_cell_size
@@ -126,7 +135,8 @@ def concordance(hits: "pl.DataFrame") -> None:
 
     from asc.corpus.running_text import CLOSE, OPEN
 
-    console, shown = Console(), hits.head(TERMINAL_ROWS).cast(pl.String).fill_null("")
+    console = Console(stderr=stderr)
+    shown = hits.cast(pl.String).fill_null("")
     shown = shown.select(pl.all().str.replace_all(CONTROL_CHARACTERS, "\ufffd"))
     id_width = min(max(map(cell_len, shown["sent_id"]), default=0), console.width // 5)
     left_width = max((console.width - id_width) * 2 // 5, 1)
@@ -141,9 +151,6 @@ def concordance(hits: "pl.DataFrame") -> None:
         console.print(line, no_wrap=True, overflow="ellipsis")
         if further := "  ".join(f"{name}: {value}" for name, value in row.items() if value):
             console.print(Text(" " * (id_width + 1) + further, "dim"))
-    _say_how_many(len(shown), len(hits), "hit")
-    if len(shown) == len(hits):
-        log.info("%s", counted(len(hits), "hit"))
 
 
 def _say_how_many(shown: int, total: int, noun: str) -> None:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 
 from asc.commands.app import command_on_one_source
-from asc.commands.display import checked_output, concordance, show_corpus
+from asc.commands.display import checked_output, concordance, concordance_lines, show_corpus
 from asc.commands.display import show as show_table
 from asc.commands.options import (
     Force,
@@ -35,9 +35,12 @@ from asc.files import read_text
 from asc.progress import log
 
 if TYPE_CHECKING:
+    import polars as pl
+
     from asc.corpus.corpus import Corpus
 
 View = Literal["kwic", "table", "trees", "conllu"]
+PREVIEWED = 10
 
 
 @command_on_one_source
@@ -126,13 +129,21 @@ def search(
     if count:
         print(found.count())
         return
-    hits = found.table(**about_hits, resources=resources)
+    hits = found.table(**about_hits, resources=resources, preview=_preview if sys.stderr.isatty() else None)
     if view == "table":
         show_table(hits, target)
     elif view == "kwic":
         concordance(hits.drop(node_columns(found.query)))
     else:
         show_corpus(found.sentences(hits, draw=view == "trees"), target)
+
+
+def _preview(ranking: "pl.DataFrame") -> None:
+    """Show the best unmarked hits of a first ranking, which a user can read while the model works."""
+    best = ranking.filter(ranking["label"].is_null()).head(PREVIEWED)
+    if len(best):
+        log.info("The best hits so far, until the model has read them:")
+        concordance_lines(best.select("sent_id", "sentence"), stderr=True)
 
 
 def _refuse_beside_count(options: dict[str, Any]) -> None:

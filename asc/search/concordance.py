@@ -1,4 +1,7 @@
-"""A search that is kept open: its first page at once, then all its hits, ranked anew whenever the marks change."""
+"""A search that is kept open: its first page at once, then all its hits, ranked anew whenever the marks change.
+
+A ranking never waits for the model. It uses what that has read so far, while `refinements` reads on beside it.
+"""
 
 import threading
 from collections.abc import Iterator
@@ -13,6 +16,7 @@ from asc.corpus.identity import with_unique_ids
 from asc.corpus.words import Words
 from asc.search.hits import count_hits, find_hits
 from asc.search.plan import Query
+from asc.search.ranking.reading import NOTHING_READ, Reading
 from asc.search.ranking.reranking import Reranker
 from asc.search.ranking.settings import RankerSettings
 from asc.semantics.resources import Resources
@@ -23,6 +27,7 @@ HIT = ("sent_id", "words", "sentence")
 
 class _Ranking(NamedTuple):
     labels: pl.Series
+    reading: Reading
     hits: pl.DataFrame
 
 
@@ -41,22 +46,54 @@ class Concordance:
             reranker.hits = self.hits
         self._latest: _Ranking | None = None
         self._ranking = threading.Lock()
+        self._reading = NOTHING_READ
+        self._labels = pl.Series(dtype=pl.Boolean)
+
+    @property
+    def read(self) -> int:
+        """How many hits the model has read."""
+        return len(self._reading.hits)
+
+    @property
+    def to_read(self) -> int:
+        """How many hits the model will have read in the end."""
+        return max(self._reranker.reader.goal if self._reranker else 0, self.read)
 
     def labelled(self, marks: pl.DataFrame) -> pl.DataFrame:
         """Return the hits with a `label`, given sent_id, words, sentence and label for those that have one."""
         return self.hits.join(marks, on=HIT, how="left", maintain_order="left")
 
-    def ranked(self, labels: pl.Series) -> pl.DataFrame:
+    def ranked(self, labels: pl.Series, as_before: bool = False) -> pl.DataFrame:
         """Return the hits with these labels. Once one is true they come best first, with score and why.
 
         False marks alone rank nothing. They are mostly near misses, so the true hits would sink with them.
+        `as_before` keeps the last ranking for these labels, even if the model has read more since.
         """
         if not self._reranker or not labels.any():
             return self.hits.with_columns(label=labels)
         with self._ranking:
-            if self._latest is None or not self._latest.labels.equals(labels):
-                self._latest = _Ranking(labels, self._reranker.ranked(labels, why=True))
+            latest = self._latest
+            reading = self._reading
+            if latest and latest.labels.equals(labels) and (as_before or latest.reading is reading):
+                return latest.hits
+            self._latest = _Ranking(labels, reading, self._reranker.ranked(labels, why=True, reading=reading))
             return self._latest.hits
+
+    def aim_at(self, labels: pl.Series) -> bool:
+        """Let the model's next round go by these labels, and return whether there is one."""
+        self._labels = labels
+        return self._has_more(labels)
+
+    def refinements(self) -> Iterator[int]:
+        """Let the model read hits in rounds, the best first, and after each yield how many it has read."""
+        if not self._reranker or not self._reranker.reader.is_ready():
+            return
+        while self._has_more(labels := self._labels):
+            self._reading = self._reranker.read_on(labels, self._reading)
+            yield self.read
+
+    def _has_more(self, labels: pl.Series) -> bool:
+        return self._reranker is not None and labels.any() and self._reranker.reader.has_more(labels, self._reading)
 
     def seeds(self, marks: pl.DataFrame) -> pl.DataFrame:
         """Return the marked hits as a table of seeds."""

@@ -1,6 +1,6 @@
 """A search as a user asks for it: a query or a construction, and then its count, groups, hits or ranking."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import polars as pl
@@ -77,6 +77,7 @@ class Search:
         random_seed: int = 0,
         seeds: "TableSource | None" = None,
         resources: Resources | None = None,
+        preview: Callable[[pl.DataFrame], None] | None = None,
         **ranking: Any,
     ) -> pl.DataFrame:
         """Return the hits, their groups, or with `seeds` their ranking. `ranking` has the options of `rerank`."""
@@ -96,7 +97,8 @@ class Search:
         _refuse("seeds", "ranks all hits", sample=bool(sample))
         from asc.search.ranking.reranking import rerank  # Only reranking needs SciPy and the lexicons.
 
-        return rerank(self.corpus, self.query, seeds, show=show, resources=resources, **ranking)[:limit]
+        ranked = rerank(self.corpus, self.query, seeds, show=show, resources=resources, preview=preview, **ranking)
+        return ranked[:limit]
 
     def sentences(self, hits: pl.DataFrame, draw: bool) -> Iterator[bytes]:
         """Yield the hits' sentences, each once, as CoNLL-U or as trees in which the nodes are named."""

@@ -65,6 +65,16 @@ class Encoder:
         encode = partial(self._encode_passages, texts, places, depth)
         return self._cache.vectors(keys, None if only_cached else encode)
 
+    def knows_context(self) -> bool:
+        """Return whether `in_context` can be asked. A static model has no layers, and one vector for each word."""
+
+        def find_out(rows: Rows) -> Iterator[tuple[Rows, Matrix]]:
+            has_layers = hasattr(hub.sentence_model(self.model)[0], "auto_model")
+            yield rows, np.full((1, 1), has_layers, np.float32)
+
+        # The answer is cached like a vector, since finding it out means loading the model.
+        return self.model == hub.DEFAULT_MODEL or bool(self._cache.vectors(["knows context"], find_out).any())
+
     def _alone(self, kind: str, words: pl.Series, pooling: Callable[[list[str]], Matrix]) -> Matrix:
         def encode(rows: Rows) -> Iterator[tuple[Rows, Matrix]]:
             new = words.gather(rows)

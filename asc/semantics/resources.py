@@ -103,6 +103,18 @@ class Resources:
         return named or Encoder()
 
     @property
+    def expects_encoder(self) -> bool:
+        """Whether `vectors` are meant to come from a model. Unlike `encoder`, this never waits for a download."""
+        if self._vectors_source is None:
+            return hub.is_installed()
+        return os.fspath(self._vectors_source).startswith(HUB)
+
+    @property
+    def lacks_extra(self) -> bool:
+        """Whether the default model would be used, if only the extra were installed."""
+        return self._vectors_source is None and not hub.is_installed()
+
+    @property
     def asks_for_corpus(self) -> bool:
         """Whether the corpus's vectors are the user's choice, and not just all that there is."""
         return self._vectors_source == CORPUS

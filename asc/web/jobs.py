@@ -40,7 +40,10 @@ class Stopped(Exception):
 
 
 class Job(Generic[Result]):
-    """`results` grows as the work goes on, and `notes` has the warnings that came before each result."""
+    """`results` grows as the work goes on, and `notes` has the warnings that came before each result.
+
+    A `sequel` improves on a job's results after its end. It is shown on that job's page alone, and ends with it.
+    """
 
     def __init__(self, title: str, url: str, passing: bool) -> None:
         self.name = secrets.token_hex(6)
@@ -55,6 +58,8 @@ class Job(Generic[Result]):
         self.running = True
         self.stopped = False
         self.seen = False  # Until its end has been seen or dismissed, every page lists it.
+        self.listed = not passing
+        self.sequel: Job[Any] | None = None
         self.asked = self._advanced = time.monotonic()
         self.started = time.strftime("%H:%M:%S")
         self._changed = threading.Condition()
@@ -80,6 +85,25 @@ class Job(Generic[Result]):
 
     def stop(self) -> None:
         self.stopped = self.running or self.stopped
+        if self.sequel:
+            self.sequel.stop()
+
+    @property
+    def is_unfinished(self) -> bool:
+        """Whether it failed or was told to stop."""
+        return self.stopped or bool(self.error)
+
+    def start(self, work: Callable[[], Iterator[Result]]) -> None:
+        threading.Thread(target=self.run, args=[work], daemon=True).start()
+
+    def follow_with(self, title: str, work: Callable[[], Iterator[Any]]) -> None:
+        """Start a sequel, unless the last one is still running, or is unfinished and has not been retired."""
+        with self._changed:
+            if self.sequel and (self.sequel.running or self.sequel.is_unfinished):
+                return
+            self.sequel = Job(title, self.url, passing=False)
+            self.sequel.listed = False
+            self.sequel.start(work)
 
     def wait(self, seconds: float, results: int | None = None) -> None:
         """Wait until it has so many results or has ended, but no longer than this."""
@@ -122,7 +146,8 @@ class Jobs:
 
     def __iter__(self) -> Iterator[Job[Any]]:
         with self._lock:
-            return iter(list(self._jobs.values()))
+            jobs = list(self._jobs.values())
+        return iter(jobs + [job.sequel for job in jobs if job.sequel])
 
     def get(
         self, key: Hashable, title: str, url: str, work: Callable[[], Iterator[Result]], passing: bool = False
@@ -135,14 +160,17 @@ class Jobs:
             if key not in self._jobs:
                 self._make_room(passing)
                 self._jobs[key] = Job(title, url, passing)
-                threading.Thread(target=self._jobs[key].run, args=[work], daemon=True).start()
+                self._jobs[key].start(work)
             job = self._jobs[key] = self._jobs.pop(key)
             return job
 
     def retire_unfinished(self) -> None:
         """Let the jobs that failed or were told to stop be started anew, even while they are still stopping."""
         with self._lock:
-            self._jobs = {job.name if job.stopped or job.error else key: job for key, job in self._jobs.items()}
+            self._jobs = {job.name if job.is_unfinished else key: job for key, job in self._jobs.items()}
+            for job in self._jobs.values():
+                if job.sequel and job.sequel.is_unfinished:
+                    job.sequel = None
 
     def close(self) -> None:
         """Stop all, and give them time to clear away their temporary files."""
@@ -163,4 +191,4 @@ class Jobs:
             raise AscError(f"{RUNNING_AT_ONCE} jobs are running. Wait for one to end, or stop one, and reload.")
         ended = [key for key, job in self._jobs.items() if job.passing == passing and not job.running]
         for key in ended[: -KEPT_PASSING if passing else -KEPT]:
-            del self._jobs[key]
+            self._jobs.pop(key).stop()

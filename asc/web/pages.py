@@ -41,7 +41,7 @@ def paged(table: pl.DataFrame, size: int) -> Page:
 
 def here(**changes: object) -> str:
     """Return this page's URL with some arguments changed, and on its first page unless one is given."""
-    arguments = {name: value for name, value in request.args.items() if name not in {"page", "hits"}} | changes
+    arguments = {name: value for name, value in request.args.items() if name not in {"page", "hits", "read"}} | changes
     return request.path + url_query(arguments)
 
 

@@ -2,6 +2,7 @@
 
 No mark ever moves a row. The list of all hits is in corpus order. A page of a list that depends on the marks, such as
 the best unmarked hits, is pinned: its address names its hits, and it shows those until the user asks for others.
+So when the model has read more hits and the ranking has become better, the page only says so.
 """
 
 import json
@@ -80,6 +81,8 @@ def search() -> str | Response:
 
     found = results[-1]
     table = found.labelled(labels)
+    if len(results) >= RANKABLE and found.aim_at(table["label"]):
+        job.follow_with("Reading the hits", found.refinements)
     page = paged(table.filter(LISTS.get(show, True)), ROWS)
     if show:
         pinned = _pinned_hits(len(table))
@@ -89,6 +92,9 @@ def search() -> str | Response:
     return render(
         found=found,
         revision=seen,
+        # Asking first whether it runs, a page never shows a sequel that has ended with less than it has read.
+        refining=bool(job.sequel and job.sequel.running),
+        is_improved=show == "unmarked" and request.args.get("read", 0, type=int) < found.read,
         page=page._replace(rows=[_line(row, found) for row in page.rows]),
         counts={name: len(table.select("label").filter(test)) for name, test in LISTS.items()},
         notes=dict.fromkeys(note for stage in job.notes[: max(needed, ALL)] for note in stage),
@@ -98,10 +104,11 @@ def search() -> str | Response:
 
 def _pin(found: Concordance, table: pl.DataFrame, show: str) -> Response:
     """Choose the hits for a page of one of the LISTS, and go to the address that names them."""
+    read = found.read
     ordered = found.ranked(table["label"]) if show == "unmarked" else table
     page = paged(ordered.filter(LISTS[show]), ROWS)
     numbers = "-".join(str(row["number"]) for row in page.rows)
-    return redirect(here(page=page.number, hits=numbers))
+    return redirect(here(page=page.number, hits=numbers, read=read if show == "unmarked" else None))
 
 
 def _pinned_hits(count: int) -> list[int]:
@@ -114,7 +121,7 @@ def _pinned_rows(found: Concordance, table: pl.DataFrame, pinned: list[int], sho
     """Return these hits. Their scores leave out the marks on this page, and so stay as they were when it was made."""
     rows = table[pinned]
     if show == "unmarked" and pinned:
-        ranked = found.ranked(table["label"].clone().scatter(sorted(pinned), None))
+        ranked = found.ranked(table["label"].clone().scatter(sorted(pinned), None), as_before=True)
         rows = rows.select("number", "label").join(ranked.drop("label"), on="number", maintain_order="left")
     return rows.to_dicts()
 

@@ -38,6 +38,8 @@ PRIORS = {
     "order": 0.1,
 }
 VECTOR_PRIORS = {"lemma": 2.5, "governor lemma": 0.3, "governor's governor lemma": 0.1, "dependent lemma": 0.1}
+# A word's vector in its sentence knows its lemma, its form and its neighbours, and so outweighs them all.
+CONTEXT_PRIOR = 20.0
 LEXICON_PRIOR = 1.0
 SECOND_VECTORS = 0.25
 # Where at most one slot varies, the query leaves the rest of the construction to the governors.
@@ -49,14 +51,15 @@ PAIR_AXES = 10
 
 
 def lemmas_to_embed(surroundings: pl.DataFrame, settings: RankerSettings) -> pl.Series:
-    """Return the lemmas whose vectors the features will ask for."""
+    """Return the lemmas whose vectors the features will ask for, the commonest first."""
     aspects = VECTOR_PRIORS if "syntax" in settings.similarities else ["lemma"]
     columns = []
     for slot, aspect in product(settings.slots, aspects):
         column = surroundings[f"{slot} {aspect}"]
         columns.append(column.explode() if column.dtype == pl.List else column)
-    lemmas = pl.concat(columns).unique()
-    return lemmas.filter(lemmas != "").str.to_lowercase()
+    counts = pl.concat(columns).rename("lemma").value_counts().filter(pl.col("lemma") != "")
+    lemmas = counts.sort("count", "lemma", descending=[True, False])["lemma"]
+    return lemmas.str.to_lowercase().unique(maintain_order=True)
 
 
 def hit_features(
@@ -95,6 +98,18 @@ def hit_features(
         if left and right:
             features.append(_like_pair(same_pair, left, right))
     return [feature for feature in features if feature.varies]
+
+
+def context_feature(slot: str, lemmas: pl.Series, vectors: Matrix) -> Feature:
+    """Return the feature by which *for* in "for two hours" is like *for* in "for a week", and unlike "for you".
+
+    Each hit has a vector of its own, or zeros. It is measured from the centre of all, as the lemmas' are.
+    """
+    points = unit(vectors)
+    known = placed(points)
+    centre = points.sum(axis=0) / max(known.sum(), 1)
+    having = one_each(np.arange(len(points)), len(points))
+    return Feature(f"{slot} context", "~", CONTEXT_PRIOR, lemmas, having, unit(points - centre) * known[:, None])
 
 
 def _of_syntax(column: pl.Series, aspect: str, boost: float, vectors: Sequence[Vectors]) -> list[Feature]:

@@ -2,7 +2,8 @@
 
 1. Each feature is weighted by how far the true seeds agree in it.
 2. A balanced logistic regression, in its kernel form, tells the true seeds from the false ones and from the unlabelled
-   hits, most of which are taken to be false.
+   hits, most of which are taken to be false. With a model's features it is fitted again, without those unlabelled hits
+   that look true.
 3. Each hit's score is drawn towards those of its nearest neighbours, since hits of one kind lie together.
 
 The steps see a sample of the hits. Their result is a vote for each sampled hit, and a hit's score is its likeness to
@@ -28,6 +29,9 @@ NEIGHBOURS = 5
 SMOOTHING = 0.6  # The share of a hit's score that comes from its neighbours.
 SMOOTHING_ROUNDS = 15
 RIDGE = 0.05
+ROUGH_RIDGE = 0.5  # For features that can explain only a part of the log odds.
+DOUBTED_SHARE = 0.25  # Of the unlabelled hits. These are the likeliest to be true.
+DOUBTED_IMPORTANCE = 0.01
 FEW_VALUES = 100
 
 
@@ -36,6 +40,17 @@ class LogOdds(NamedTuple):
 
     parts: Matrix
     base: float
+
+    @property
+    def total(self) -> Numbers:
+        return self.base + self.parts.sum(axis=0, dtype=float)
+
+
+class Whole(NamedTuple):
+    """The hits that a model has read are some of `size` in all. Those at `drawn` were taken at random."""
+
+    size: int
+    drawn: Rows
 
 
 class _Weighted(NamedTuple):
@@ -50,10 +65,15 @@ class _Sample(NamedTuple):
     importance: Numbers
 
 
-def learned_odds(features: list[Feature], true: Rows, false: Rows, hit_count: int) -> LogOdds:
-    """Return each hit's log odds of being like the true seeds. With only false seeds, it is of being unlike those."""
+def learned_odds(
+    features: list[Feature], true: Rows, false: Rows, hit_count: int, whole: Whole | None = None
+) -> LogOdds:
+    """Return each hit's log odds of being like the true seeds. With only false seeds, it is of being unlike those.
+
+    A `whole` is given for hits that a model has read.
+    """
     if not len(true):
-        opposite = learned_odds(features, false, true, hit_count)
+        opposite = learned_odds(features, false, true, hit_count, whole)
         return LogOdds(-opposite.parts, -opposite.base)
     if not features or len(true) == hit_count:
         return LogOdds(np.zeros((len(features), hit_count), np.float32), 0.0)
@@ -66,18 +86,47 @@ def learned_odds(features: list[Feature], true: Rows, false: Rows, hit_count: in
     sample = _joined(
         _evenly(true, 1 / len(true)),
         _evenly(false, FALSE_IMPORTANCE / max(len(true), len(false))),
-        _background(weighted, true, unlabelled),
+        _background(weighted, true, unlabelled, whole if whole and whole.size > hit_count else None),
     )
 
     kernel = _kernel(weighted, sample.hits)
     is_true = np.arange(len(sample.hits)) < len(true)
-    odds = kernel_log_odds(kernel, is_true, FIT * sample.importance)
-    odds = _smoothed(kernel, odds)
+    links = _neighbour_links(kernel)
+    odds = _smoothed(links, kernel_log_odds(kernel, is_true, FIT * sample.importance))
+    if whole:
+        importance = _doubting(sample.importance, odds, len(true) + len(false))
+        odds = _smoothed(links, kernel_log_odds(kernel, is_true, FIT * importance))
+    return _for_all(weighted, sample.hits, _votes(kernel, odds, RIDGE), odds)
 
-    parts = _likeness(weighted, sample.hits, _votes(kernel, odds)).astype(np.float32, copy=False)
+
+def estimated_odds(features: list[Feature], seeds: Rows, hits: Rows, odds: Numbers, hit_count: int) -> LogOdds:
+    """Return the log odds that these features lead one to expect of each hit, given the `odds` of some `hits`.
+
+    This puts the hits that a model has not read on one scale with those that it has.
+    """
+    if not features:
+        return LogOdds(np.zeros((0, hit_count), np.float32), float(odds.mean()))
+    weighted = _weighted(features, seeds[spread_out(len(seeds), MAX_SEEDS)])
+    sample = spread_out(len(hits), MAX_UNLABELLED)
+    votes = _votes(_kernel(weighted, hits[sample]), odds[sample], ROUGH_RIDGE)
+    return _for_all(weighted, hits[sample], votes, odds[sample])
+
+
+def _for_all(weighted: list[_Weighted], voters: Rows, votes: Matrix, odds: Numbers) -> LogOdds:
+    """Return every hit's log odds, given the votes and the `odds` of the sampled ones."""
+    parts = _likeness(weighted, voters, votes).astype(np.float32, copy=False)
     parts -= parts.mean(axis=1, keepdims=True)
-    sample_mean = parts[:, sample.hits].sum(axis=0).mean()
+    sample_mean = parts[:, voters].sum(axis=0).mean()
     return LogOdds(parts, float(odds.mean() - sample_mean))
+
+
+def _doubting(importance: Numbers, odds: Numbers, seed_count: int) -> Numbers:
+    """Return a sample's importance without the unlabelled hits that look true. They would teach that it is false."""
+    best_first = seed_count + np.argsort(-odds[seed_count:], kind="stable")
+    is_doubted = importance[best_first].cumsum() <= DOUBTED_SHARE
+    doubting = importance.copy()
+    doubting[best_first[is_doubted]] *= DOUBTED_IMPORTANCE
+    return doubting
 
 
 def _weighted(features: list[Feature], true: Rows) -> list[_Weighted]:
@@ -113,32 +162,35 @@ def _joined(*samples: _Sample) -> _Sample:
     )
 
 
-def _background(weighted: list[_Weighted], true: Rows, unlabelled: Rows) -> _Sample:
+def _background(weighted: list[_Weighted], true: Rows, unlabelled: Rows, whole: Whole | None) -> _Sample:
     """Return unlabelled hits, each as important as the share of all that it stands for.
 
     Of many, half are those most like the seeds, among which the ranking is decided, and half are drawn from the rest.
+    Where the hits are only the best of a `whole`, the rest are those that were drawn from that.
     """
     count = len(unlabelled)
-    if count <= MAX_UNLABELLED:
-        return _evenly(unlabelled, 1 / max(count, 1))
     half = MAX_UNLABELLED // 2
+    if count <= (half if whole else MAX_UNLABELLED):
+        return _evenly(unlabelled, 1 / max(count, 1))
+    at_random = np.intersect1d(unlabelled, whole.drawn) if whole else unlabelled
 
     # A first guess: how much more a hit is like the seeds than like hits drawn at random.
-    drawn = unlabelled[spread_out(count, half)]
+    drawn = at_random[spread_out(len(at_random), half)]
     voters = _joined(
         _evenly(true, 1 / len(true)),
-        _evenly(drawn, -1 / half),
+        _evenly(drawn, -1 / max(len(drawn), 1)),
     )
     guess = _likeness(weighted, voters.hits, voters.importance.astype(np.float32)).sum(axis=0)
     best_first = unlabelled[np.argsort(-guess[unlabelled], kind="stable")]
 
     near = best_first[:half]
-    rest = np.sort(best_first[half:])
+    rest = np.setdiff1d(at_random, near, assume_unique=True)
     far = rest[spread_out(len(rest), half)]
-    stands_for = len(rest) / half
+    size = whole.size if whole else count
+    stands_for = (size - half) / max(len(far), 1)
     return _joined(
-        _evenly(near, 1 / count),
-        _evenly(far, stands_for / count),
+        _evenly(near, 1 / size),
+        _evenly(far, stands_for / size),
     )
 
 
@@ -168,9 +220,8 @@ def _kernel(weighted: list[_Weighted], hits: Rows) -> Numbers:
     return kernel - means - means[:, None] + means.mean()
 
 
-def _smoothed(kernel: Numbers, odds: Numbers) -> Numbers:
+def _smoothed(links: sparse.csr_array, odds: Numbers) -> Numbers:
     """Return scores that are each a mix of the hit's own and its neighbours' smoothed scores."""
-    links = _neighbour_links(kernel)
     totals = links.sum(axis=1)
     scores = odds
     for _ in range(SMOOTHING_ROUNDS):
@@ -190,9 +241,9 @@ def _neighbour_links(kernel: Numbers) -> sparse.csr_array:
     return links + links.T + 1e-3 * sparse.eye_array(len(kernel))
 
 
-def _votes(kernel: Numbers, odds: Numbers) -> Matrix:
+def _votes(kernel: Numbers, odds: Numbers, ridge: float) -> Matrix:
     """Return the votes that give the sampled hits these log odds, and so carry them over to all: a ridge regression."""
-    system = kernel + RIDGE * np.eye(len(kernel))
+    system = kernel + ridge * np.eye(len(kernel))
     factor = linalg.cho_factor(system, check_finite=False)
     votes = linalg.cho_solve(factor, odds - odds.mean())
     return (votes - votes.mean()).astype(np.float32)

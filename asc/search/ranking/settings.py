@@ -10,8 +10,9 @@ from asc.files import clean
 from asc.search.plan import Query
 from asc.semantics.resources import Resources
 
-SIMILARITIES = ("lemma", "wordnet", "frames", "vectors", "syntax")
+SIMILARITIES = ("lemma", "wordnet", "frames", "vectors", "syntax", "context")
 WITHOUT_DEFAULT = ("wordnet", "frames")  # The similarities whose resource must be given.
+ONLY_LEARNED = ("syntax", "context")
 
 
 @dataclass(frozen=True)
@@ -36,12 +37,24 @@ class RankerSettings:
             raise QueryError(f"There is no ranker '{ranker}'. Use one of: {', '.join(RANKERS)}.")
         compared = compared_slots(query, slots)
         resources = resources or Resources()
-        given = list(resources.sources)
-        chosen = _among(similarities, SIMILARITIES, "similarity") or _usual_similarities(ranker, given)
-        _check_resources(chosen, given)
-        if ranker == "centroid" and "syntax" in chosen:
-            raise QueryError("The centroid ranker compares only words. The similarity 'syntax' is for the learned one.")
+        chosen = _among(similarities, SIMILARITIES, "similarity") or _usual_similarities(ranker, resources)
+        for name in ONLY_LEARNED:
+            if ranker == "centroid" and name in chosen:
+                raise QueryError(
+                    f"The centroid ranker compares only words. The similarity '{name}' is for the learned one."
+                )
+        _check_resources(chosen, resources)
         return cls(ranker, compared, chosen, resources)
+
+    @property
+    def embeds_lemmas(self) -> bool:
+        """Whether the lemmas' vectors are to come from a model."""
+        return "vectors" in self.similarities and self.resources.expects_encoder
+
+    @property
+    def reads_hits(self) -> bool:
+        """Whether a model is to read the hits, for the lemmas' vectors or for those in context."""
+        return self.ranker == "learned" and (self.embeds_lemmas or "context" in self.similarities)
 
 
 def compared_slots(query: Query, slots: Sequence[str]) -> tuple[str, ...]:
@@ -51,14 +64,22 @@ def compared_slots(query: Query, slots: Sequence[str]) -> tuple[str, ...]:
     return _among(slots, query.nodes, "slot") or query.slots
 
 
-def _usual_similarities(ranker: str, given: Sequence[str]) -> tuple[str, ...]:
+def _usual_similarities(ranker: str, resources: Resources) -> tuple[str, ...]:
     """The learned ranker uses all that it can. The centroid one uses the resources that were given, or else vectors."""
     if ranker == "centroid":
-        return tuple(given or ["vectors"])
-    return tuple(name for name in SIMILARITIES if name in given or name not in WITHOUT_DEFAULT)
+        return tuple(resources.sources or ["vectors"])
+    lacking = set(WITHOUT_DEFAULT) - set(resources.sources)
+    if not resources.expects_encoder:
+        lacking.add("context")
+    return tuple(name for name in SIMILARITIES if name not in lacking)
 
 
-def _check_resources(chosen: Sequence[str], given: Sequence[str]) -> None:
+def _check_resources(chosen: Sequence[str], resources: Resources) -> None:
+    given = set(resources.sources)
+    if "context" in chosen and resources.expects_encoder:
+        given.discard("vectors")  # A model that was named is used for the context.
+    elif "context" in chosen:
+        resources.needed_encoder("Vectors in context")
     for name in SIMILARITIES:
         if name in given and name not in chosen:
             raise QueryError(f"The {name} would not be used. Add {setting('similarities', name)}, or leave it out.")

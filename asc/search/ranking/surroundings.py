@@ -15,17 +15,20 @@ import polars as pl
 from asc.corpus.column import Mask, Rows
 from asc.corpus.words import Words
 from asc.search.plan import NO_WORD, Matches
+from asc.search.ranking.passages import passages
 
 PREFIX = "\0"  # Keeps these columns apart from any that a user asks to see.
+PASSAGE_PREFIX = "\1"
 ORDERS = ("far after", "after", "just after", "", "just before", "before", "far before")
 ORDER_GAPS = (-4, -1, 0, 1, 2, 5)  # From how many words ahead the other slot is in the next of the ORDERS.
 
 
 @dataclass(frozen=True)
 class Surroundings:
-    """A `describe` step for `find_hits`."""
+    """A `describe` step for `find_hits`. `with_passages` adds the columns of `passages`, under their own prefix."""
 
     slots: tuple[str, ...]
+    with_passages: bool = False
 
     def __call__(self, words: Words, matches: Matches) -> pl.DataFrame:
         heads = {slot: head_words(words, matches.first[slot], matches.last[slot]) for slot in self.slots}
@@ -37,6 +40,9 @@ class Surroundings:
                 columns[f"{PREFIX}{slot} {aspect}"] = column
         for one, other in combinations(heads, 2):
             columns[f"{PREFIX}{one}+{other} order"] = _order(heads[one], heads[other])
+        if self.with_passages:
+            for column in passages(words, heads):
+                columns[f"{PASSAGE_PREFIX}{column.name}"] = column
         return pl.DataFrame(columns)
 
 
