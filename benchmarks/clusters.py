@@ -16,7 +16,6 @@ import numpy as np
 import polars as pl
 from timing import ASC, header, row, timed
 
-HUB = "hf:sentence-transformers/all-MiniLM-L6-v2"
 HEADWORDS, PAIRS, WORDS, DIMENSIONS, TOPICS = 6000, 143_000, 8000, 300, 60
 
 
@@ -26,22 +25,17 @@ def scores(data):
     from asc.defaults import CLUSTER_METHODS
     from asc.evaluation.clusters import score_clusters
     from asc.semantics.resources import Resources
-    from asc.semantics.vectors import Vectors
-
-    class WithoutVectors(Resources):
-        def corpus_vectors(self, corpus):
-            return Vectors.empty()
 
     logging.disable()
     with tempfile.TemporaryDirectory() as folder:
         timed([*ASC, "index", data / "treebanks/en_ewt.conllu.gz", "-o", Path(folder) / "index"])
-        corpus, wordnet = Corpus(Path(folder) / "index"), data / "lexicons/wordnet30-lmf.xml.gz"
+        corpus = Corpus(Path(folder) / "index")
+        wordnet = data / "lexicons/wordnet30-lmf.xml.gz"
         settings = {
-            "corpus": Resources(),
-            "hub": Resources(HUB),
-            "wordnet": WithoutVectors(wordnet=wordnet),
-            "corpus + wordnet": Resources(wordnet=wordnet),
-            "hub + wordnet": Resources(HUB, wordnet),
+            "default": Resources(),
+            "default + wordnet": Resources(wordnet=wordnet),
+            "corpus": Resources("corpus"),
+            "corpus + wordnet": Resources("corpus", wordnet),
         }
         for relation in ("amod", "obj"):
             gold = pl.read_csv(data / f"clusters/{relation}.tsv", separator="\t")

@@ -14,6 +14,8 @@ from web_helpers import finished, shared_application, signed_in
 import asc
 from asc.collocates.fields import Fields
 from asc.collocates.space import ALIKE, DEVIATIONS, Space
+from asc.collocates.vocabulary import Vocabulary
+from asc.collocates.word_classes import in_corpus
 from asc.semantics.classes.adjectives import ADJECTIVE_CLASSES, adjective_probabilities
 from asc.semantics.classes.probe import bundled
 from asc.semantics.vectors import unit
@@ -103,15 +105,29 @@ def test_without_the_extra_a_maps_page_lists_the_words_and_says_what_to_install(
     assert "9 words" in text and "<bdi>pizza" in text and 'class="map"' not in text
 
 
+def vocabulary(size, contexts):
+    """Return so many words of a background, given pairs of a word and a headword's number."""
+    pairs = pl.DataFrame(contexts, ["word", "context"], orient="row")
+    return Vocabulary(pl.DataFrame({"background": [True] * size}), pl.DataFrame(), pairs.with_columns(count=1))
+
+
+@pytest.mark.parametrize("headword", [0, 1])
+def test_a_doubtful_word_takes_the_class_of_its_headwords_other_collocates(headword):
+    alone = np.array([[0.5, 0.5, 0]] + [[1, 0, 0]] * 3 + [[0, 1, 0]] * 3 + [[0, 0, 0]], np.float32)
+    found = in_corpus(alone, vocabulary(8, list(enumerate([headword, 0, 0, 0, 1, 1, 1, 1]))))
+    assert found[0, headword] > 0.6
+    assert found[1:] == pytest.approx(alone[1:])
+
+
 def test_a_words_field_follows_its_neighbours_and_its_company():
     # The fields are act and food. Word 0 has both, words 1 to 3 are acts, and words 4 to 6 are foods.
     listed = np.array([[1, 1]] + [[1, 0]] * 3 + [[0, 1]] * 3, np.float32)
-    background = np.ones(7, bool)
-    alone = Fields.chosen(listed, sparse.csr_array((7, 7)), background)
+    words = vocabulary(7, [(word, word) for word in range(7)])
+    alone = Fields.chosen(listed, sparse.csr_array((7, 7)), words)
     assert alone.in_company(np.array([0, 1, 2, 3]))[0].argmax() == 0
     assert alone.in_company(np.array([0, 4, 5, 6]))[0].argmax() == 1
     near_a_food = sparse.csr_array(([1.0], ([0], [4])), shape=(7, 7))
-    assert Fields.chosen(listed, near_a_food, background).shares[0, 1] > 0.9
+    assert Fields.chosen(listed, near_a_food, words).shares[0, 1] > 0.9
 
 
 def test_the_least_similarity_follows_the_scale_of_the_space():

@@ -200,11 +200,11 @@ def _clustered(
         raise _too_small(counts)
     vocabulary = vocabulary_of(pairs, counts, corpus.rules)
     words = vocabulary.words
-    classes = class_probabilities(words, resources)
+    classes = class_probabilities(vocabulary, resources)
     if division.is_default:
-        space = smoothed_space(words, classes, corpus, resources, must_know)
+        space = smoothed_space(vocabulary, classes, corpus, resources, must_know)
     else:
-        space = plain_space(words, corpus, resources, must_know)
+        space = plain_space(vocabulary, corpus, resources, must_know)
     table = divide(vocabulary.pairs, space, words["frequency"].to_numpy(), division)
     table = named(table, words, classes, resources.taxonomy)
     table = table.sort("headword", *division.levels, -pl.col("frequency"), "collocate")

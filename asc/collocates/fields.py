@@ -1,7 +1,8 @@
 """Choosing among the semantic fields of a word's senses in a wordnet.
 
-*Course* is an act, a route or a dish, and a corpus does not say which. Three things do, and their odds are multiplied:
-the order of its senses, the fields of its neighbours in the space, and those of the headword's other collocates.
+*Course* is an act, a route or a dish, and a corpus does not say which. Four things hint at it, and their odds are
+multiplied: the order of its senses, and the fields of its neighbours in the space, of the words that share a headword
+with it anywhere, and of this headword's other collocates.
 """
 
 from dataclasses import dataclass
@@ -10,14 +11,16 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
-from asc.corpus.column import Mask, Rows
+from asc.collocates.vocabulary import Vocabulary
+from asc.collocates.word_classes import as_shares, in_corpus
+from asc.corpus.column import Rows
 from asc.semantics.vectors import Matrix, placed, unit
 
 ONE_FIELD = 0.6  # Semantic fields do not tell words apart if one has more than this share.
 # The share of a field that a word or its neighbours lack. So a word that is not listed takes its neighbours' fields.
 UNLISTED = 0.01
 # A headword's collocates are counted together with so many usual words, since a short list proves little.
-USUAL_COMPANY = 10
+USUAL_COMPANY = 20
 
 
 @dataclass(frozen=True)
@@ -32,30 +35,26 @@ class Fields:
     centre: Matrix
 
     @classmethod
-    def chosen(cls, listed: Matrix, near: sparse.csr_array, background: Mask) -> Self:
-        """Weigh the fields that are `listed` for each word by those of the other words that are `near` it."""
-        listed = _as_shares(listed)
+    def chosen(cls, listed: Matrix, near: sparse.csr_array, vocabulary: Vocabulary) -> Self:
+        """Weigh the fields that are `listed` for each word by those of the words `near` it, and by the corpus."""
+        listed = as_shares(listed)
         others = near - sparse.diags_array(near.diagonal())
-        of_neighbours = _as_shares(others @ listed)
+        of_neighbours = as_shares(others @ listed)
         known = placed(listed + of_neighbours)
-        shares = _as_shares((listed + UNLISTED) * (of_neighbours + UNLISTED) * known[:, None])
-        common = shares[known & background]
+        shares = as_shares((listed + UNLISTED) * (of_neighbours + UNLISTED) * known[:, None])
+        shares = in_corpus(shares, vocabulary)
+        common = shares[known & vocabulary.background]
         return cls(shares, common.mean(axis=0), np.sqrt(common).sum(axis=0) / (len(common) + USUAL_COMPANY))
 
     def in_company(self, words: Rows) -> Matrix:
         """Return a unit vector for each of one headword's collocates: beside *soup* and *salad*, *course* is food."""
         own = self.shares[words]
         company = own.sum(axis=0) - own + USUAL_COMPANY * self.usual
-        shares = _as_shares(own * company / self.usual)
+        shares = as_shares(own * company / self.usual)
         return unit((np.sqrt(shares) - self.centre) * placed(own)[:, None])
 
 
 def tell_apart(fields: Matrix) -> bool:
     """Whether these words are spread over several fields, as nouns are. Nearly all adjectives are in adj.all."""
-    totals = _as_shares(fields).sum(axis=0)
+    totals = as_shares(fields).sum(axis=0)
     return bool(0 < totals.max() <= ONE_FIELD * totals.sum())
-
-
-def _as_shares(weights: Matrix) -> Matrix:
-    """Return rows that add up to 1. Zeros stay zeros."""
-    return np.asarray(weights / weights.sum(axis=1, keepdims=True).clip(1e-30), np.float32)

@@ -16,6 +16,7 @@ from scipy import sparse
 
 from asc.collocates.concepts import by_concepts, by_fields, word_senses
 from asc.collocates.fields import Fields, tell_apart
+from asc.collocates.vocabulary import Vocabulary
 from asc.corpus.column import Mask, Rows
 from asc.corpus.corpus import Corpus
 from asc.semantics.resources import Resources
@@ -35,7 +36,7 @@ VECTORS = 0.8
 CONCEPTS = 0.5
 FIELDS = 0.5
 # A field that was chosen with the help of all the other views counts for more than they do.
-CHOSEN_FIELDS = 1.5
+CHOSEN_FIELDS = 2.0
 
 
 class View(NamedTuple):
@@ -69,22 +70,24 @@ class Space:
         return min(float(by_chance.mean() + DEVIATIONS * by_chance.std()), ALIKE)
 
 
-def plain_space(words: pl.DataFrame, corpus: Corpus, resources: Resources, must_know: bool) -> Space:
+def plain_space(vocabulary: Vocabulary, corpus: Corpus, resources: Resources, must_know: bool) -> Space:
     """Return the space of the paper's methods: the vectors as they are, and beside them a wordnet's views.
 
     With `must_know`, a resource that was given must know some of the collocates.
     """
+    words = vocabulary.words
     views = [View(VECTORS, _vectors(words, corpus, resources, must_know))]
     concepts, fields = _wordnet_views(words, resources.taxonomy, must_know)
     views += [View(CONCEPTS, concepts), View(FIELDS, unit(fields))]
-    return Space(_joined(views), words["background"].to_numpy())
+    return Space(_joined(views), vocabulary.background)
 
 
 def smoothed_space(
-    words: pl.DataFrame, classes: Matrix, corpus: Corpus, resources: Resources, must_know: bool
+    vocabulary: Vocabulary, classes: Matrix, corpus: Corpus, resources: Resources, must_know: bool
 ) -> Space:
     """Return the space of the default method, given the probabilities of each word's `classes`."""
-    background = words["background"].to_numpy()
+    words = vocabulary.words
+    background = vocabulary.background
     # Between roots of probabilities, the cosine is the overlap of two distributions (Bhattacharyya's coefficient).
     views = [View(VECTORS, _vectors(words, corpus, resources, must_know)), View(CLASSES, np.sqrt(classes))]
     concepts, fields = _wordnet_views(words, resources.taxonomy, must_know)
@@ -96,7 +99,7 @@ def smoothed_space(
     points = _joined([View(1.0, own), View(1.0, around)])
     if not fields.any():
         return Space(points, background)
-    return Space(points, background, Fields.chosen(fields, near, background))
+    return Space(points, background, Fields.chosen(fields, near, vocabulary))
 
 
 def _vectors(words: pl.DataFrame, corpus: Corpus, resources: Resources, must_know: bool) -> Matrix:

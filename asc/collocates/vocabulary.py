@@ -8,11 +8,12 @@ from dataclasses import dataclass
 import polars as pl
 
 from asc.collocates.counting import FREQUENCY, PairCounts
-from asc.collocates.space import WORDS_PER_NEIGHBOUR
+from asc.corpus.column import Mask
 from asc.corpus.words import without_marks
 from asc.rules import Rules
 
 BACKGROUND = 2000
+SMALLEST_BACKGROUND = 50  # With no more words in the relation, the collocates are their own background.
 WORD = ("lemma", "upos")
 
 
@@ -21,11 +22,17 @@ class Vocabulary:
     """`words` has a row for each lemma and upos, with its `spelling` and `frequency` in the corpus and two flags.
 
     A word may be a `collocate` of some pair, or part of the `background`. `pairs` has the rows of its collocate and its
-    headword, in `word` and `head`.
+    headword, in `word` and `head`. `contexts` has word, context and count for all of the corpus's pairs with these
+    words as collocates. A context is a number for a headword.
     """
 
     words: pl.DataFrame
     pairs: pl.DataFrame
+    contexts: pl.DataFrame
+
+    @property
+    def background(self) -> Mask:
+        return self.words["background"].to_numpy()
 
 
 def vocabulary_of(pairs: pl.DataFrame, counts: PairCounts, rules: Rules) -> Vocabulary:
@@ -36,7 +43,7 @@ def vocabulary_of(pairs: pl.DataFrame, counts: PairCounts, rules: Rules) -> Voca
     headwords = _tagged(pairs.select(lemma=as_lemma("headword", rules)), all_headwords)
 
     background = collocates
-    if len(all_collocates) > WORDS_PER_NEIGHBOUR:
+    if len(all_collocates) > SMALLEST_BACKGROUND:
         background = all_collocates.head(BACKGROUND)
 
     words = pl.concat([background, collocates, headwords]).unique().sort(WORD)
@@ -60,6 +67,7 @@ def vocabulary_of(pairs: pl.DataFrame, counts: PairCounts, rules: Rules) -> Voca
             word=rows_of(collocates),
             head=rows_of(headwords),
         ),
+        contexts=_contexts(counts.pairs, words),
     )
 
 
@@ -73,6 +81,12 @@ def _commonest_first(words: pl.DataFrame) -> pl.DataFrame:
     totals = words.group_by(WORD).agg(FREQUENCY.sum())
     ranked = totals.sort(-FREQUENCY, *WORD)
     return ranked.unique("lemma", keep="first", maintain_order=True).select(WORD)
+
+
+def _contexts(pairs: pl.DataFrame, words: pl.DataFrame) -> pl.DataFrame:
+    known = pairs.rename({"collocate": "lemma"}).join(words.select(*WORD, word="row"), on=WORD)
+    totals = known.group_by("word", context=pl.col("headword").rank("dense") - 1).agg(count=FREQUENCY.sum())
+    return totals.sort("word", "context")
 
 
 def _spellings(lemmas: pl.DataFrame, words: pl.DataFrame) -> pl.DataFrame:
