@@ -4,6 +4,7 @@
 
 WORDNET is an English wordnet in WN-LMF with lexicographer files. The bundled weights come from Princeton University's
 WordNet 3.0. A score is on a tenth of the words, drawn with a fixed seed, that a first fit has not seen.
+It also lists the English nouns on which the probe has to be corrected.
 """
 
 import re
@@ -17,14 +18,14 @@ import numpy as np
 import polars as pl
 
 from asc.semantics import hub
-from asc.semantics.classes.nouns import NAME, NAME_TYPES, TYPES
-from asc.semantics.classes.probe import BUNDLED, features, fit_probe
+from asc.semantics.classes.nouns import CLEAR, NAME, NAME_TYPES, TYPES
+from asc.semantics.classes.probe import BUNDLED, features, fit_probe, write_table
 from asc.semantics.encoder import Encoder
 from asc.semantics.unpacking import opened
 from asc.semantics.wordnets import combined, read_wordnets
 
-COMMENT = """A probe's intercepts and weights. benchmarks/noun_types.py writes this file.
-Fitted to WordNet 3.0, Copyright 2006 by Princeton University. All rights reserved. See WORDNET-LICENSE.txt."""
+COMMENT = """benchmarks/noun_types.py writes this file.
+From WordNet 3.0, Copyright 2006 by Princeton University. All rights reserved. See WORDNET-LICENSE.txt."""
 # A lexicographer file that is not listed, such as noun.attribute or noun.feeling, is abstract.
 FILES = {
     "person": "person",
@@ -169,14 +170,25 @@ def fit_and_write(name, classes, examples, penalty):
     accuracy = np.average(is_right, weights=examples.importance[unseen])
     print(f"{name}: {len(vectors):,} words, and an accuracy of {accuracy:.2f} on {unseen.sum():,} unseen ones")
     probe = fit_probe(classes, vectors, examples.targets, examples.importance, penalty)
-    probe.write(BUNDLED / f"{name}.tsv", COMMENT)
+    probe.write(BUNDLED / f"{name}.tsv", f"A probe's intercepts and weights. {COMMENT}")
+    return probe
+
+
+def write_corrections(probe, examples):
+    """List the nouns whose type is clear in the wordnet, and which the probe gets wrong even so."""
+    right = examples.targets.argmax(axis=1)
+    is_missed = probe.probabilities(Encoder(), examples.words).argmax(axis=1) != right
+    table = pl.DataFrame({"lemma": examples.words, "type": pl.Series(TYPES).gather(right)})
+    table = table.filter(is_missed & (examples.targets.max(axis=1) >= CLEAR))
+    write_table(table, BUNDLED / "corrections-en.tsv", f"Nouns that the probe gets wrong. {COMMENT}")
 
 
 def main(path):
     words = {word: own for word, own in read_senses(path).items() if re.fullmatch("[a-z]{3,}", word)}
     nouns = {word: [sense for sense in own if not sense.is_instance] for word, own in words.items()}
     nouns = {word: own for word, own in nouns.items() if own}
-    fit_and_write("nouns", TYPES, examples_of(nouns, TYPES, BY_SIZE), PENALTY)
+    examples = examples_of(nouns, TYPES, BY_SIZE)
+    write_corrections(fit_and_write("nouns", TYPES, examples, PENALTY), examples)
     classes = (*NAME_TYPES, NAME)
     fit_and_write("names", classes, examples_of(as_names(words), classes, NAMES_BY_SIZE), NAMES_PENALTY)
 

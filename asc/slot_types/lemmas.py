@@ -36,8 +36,12 @@ ANIMATE = [TYPES.index(name) for name in ("person", "group", "animal")]
 CONTEXTS = (("predicate", "slot"), ("kind",), ("animate",))
 # The company that a word keeps counts for this much beside the word itself.
 COMPANY = 0.5
-# A name has its type, and a word is a person or none, only with this probability.
+# A name has its type, and a word is a person, only with this probability.
 LIKELY = 0.6
+# Three nouns in four are inanimate, so a word of which the model knows nothing nearly reaches this.
+SURELY_INANIMATE = 0.8
+# A type that is less likely is wrong more often than right, so it does not count for a slot.
+GUESS = 0.4
 # A thing is a site if it is a place with this probability.
 ALSO_A_PLACE = 0.2
 
@@ -76,7 +80,7 @@ def corpus_types(table: ClauseTable, encoder: Encoder, all_nouns: bool = False) 
         uses = table.sum(count, "Counting nouns").uses
         lemmas = _lemmas(uses).with_columns(is_common=pl.int_range(pl.len()) < table.rules.types.lemmas)
         lemmas = lemmas.filter(pl.col("is_common") | (~pl.col("is_name") & all_nouns))
-        alone = _probabilities(lemmas, encoder)
+        alone = _probabilities(lemmas, encoder, table.corpus.language)
         is_witness = (lemmas["is_common"] & ~lemmas["is_name"]).to_numpy()
         company = evidence(_contexts(uses, lemmas), alone, is_witness)
         return _Kept(_decided(lemmas.drop("is_common"), _updated(alone, COMPANY * company)))
@@ -84,17 +88,18 @@ def corpus_types(table: ClauseTable, encoder: Encoder, all_nouns: bool = False) 
     return table.corpus.cached("types", _Kept, compute, all_nouns).types
 
 
-def own_types(dependents: pl.DataFrame, encoder: Encoder) -> pl.DataFrame:
+def own_types(dependents: pl.DataFrame, encoder: Encoder, language: str = "") -> pl.DataFrame:
     """Return the table of types for some dependents alone, such as one verb's. Nothing else is read or encoded."""
     lemmas = _lemmas(_count_uses(dependents))
-    return _decided(lemmas, _probabilities(lemmas, encoder))
+    return _decided(lemmas, _probabilities(lemmas, encoder, language))
 
 
 def with_types(dependents: pl.DataFrame, types: pl.DataFrame | None) -> pl.DataFrame:
     """Add `type` and `is_person` to rows that have relation, lemma, upos and animate, given a table of `types`.
 
     "She" is a person. "It" is none, but has no type. Both are null for "they", a verb, or a noun that the table lacks,
-    and for every row if there is no table. One builds a restaurant as a thing, but eats at it as a place.
+    and for every row if there is no table. A type that is only a GUESS is null too. One builds a restaurant as a thing,
+    but eats at it as a place.
     """
     if types is None:
         return dependents.with_columns(type=pl.lit(None, pl.String), is_person=pl.lit(None, pl.Boolean))
@@ -104,9 +109,9 @@ def with_types(dependents: pl.DataFrame, types: pl.DataFrame | None) -> pl.DataF
     is_marked_person = (IS_PRONOUN | IS_NAME) & pl.col("animate")
     is_place = (pl.col("relation") == "obl") & listed["is_site"]
     own_type = pl.when(is_marked_person).then(pl.lit("person")).when(is_place).then(pl.lit("place"))
-    unlisted = pl.when(IS_NAME).then(pl.lit(NAME))
+    of_lemma = pl.when(listed["confidence"] >= GUESS).then(listed["type"]).when(IS_NAME).then(pl.lit(NAME))
     return dependents.with_columns(
-        type=pl.coalesce(own_type, listed["type"], unlisted),
+        type=pl.coalesce(own_type, of_lemma),
         is_person=pl.when(IS_PRONOUN | is_marked_person).then("animate").otherwise(listed["is_person"]),
     )
 
@@ -122,10 +127,10 @@ def _lemmas(uses: pl.DataFrame) -> pl.DataFrame:
     return merge_spellings(spellings, "is_name").sort(-pl.col("count"), *KEY)
 
 
-def _probabilities(lemmas: pl.DataFrame, encoder: Encoder) -> Matrix:
+def _probabilities(lemmas: pl.DataFrame, encoder: Encoder, language: str) -> Matrix:
     is_name = lemmas["is_name"].to_numpy()
     probabilities = np.zeros((len(lemmas), len(TYPES)), np.float32)
-    probabilities[~is_name] = type_probabilities(encoder, lemmas["lemma"].filter(~is_name))
+    probabilities[~is_name] = type_probabilities(encoder, lemmas["lemma"].filter(~is_name), language)
     probabilities[is_name] = name_probabilities(encoder, lemmas["lemma"].filter(is_name))
     return probabilities
 
@@ -157,7 +162,10 @@ def _decided(lemmas: pl.DataFrame, probabilities: Matrix) -> pl.DataFrame:
     typed = lemmas.with_columns(
         type=pl.Series(TYPES).gather(probabilities.argmax(axis=1)),
         confidence=pl.Series(probabilities.max(axis=1), dtype=pl.Float64).round(2),
-        is_person=pl.when(pl.Series(person >= LIKELY)).then(True).when(pl.Series(inanimate >= LIKELY)).then(False),
+        is_person=pl.when(pl.Series(person >= LIKELY))
+        .then(True)
+        .when(pl.Series(inanimate >= SURELY_INANIMATE))
+        .then(False),
     )
     is_unclear_name = pl.col("is_name") & (pl.col("confidence") < LIKELY)
     return typed.with_columns(

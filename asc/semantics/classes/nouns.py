@@ -6,7 +6,7 @@ The probes were fitted to WordNet's English nouns and names by benchmarks/noun_t
 import numpy as np
 import polars as pl
 
-from asc.semantics.classes.probe import bundled
+from asc.semantics.classes.probe import BUNDLED, bundled, read_table
 from asc.semantics.encoder import Encoder
 from asc.semantics.vectors import Matrix
 
@@ -26,14 +26,26 @@ TYPES = (
 )
 NAME_TYPES = ("person", "group", "place", "time")
 NAME = "name"  # The type of any other name.
-# Treebanks mark the parts of a compound, as in "raud_tee" and "rauta#tie", and Arabic ones add the vowels. The model
-# has learnt from text that has neither.
-UNWRITTEN = "[_#=+|\u064b-\u0652]"
+# A type is clear in a wordnet if it has this share of a noun's senses.
+CLEAR = 0.75
+# Arabic lemmas have their vowels, and the text that the model has learnt from has none.
+UNWRITTEN = "[\u064b-\u0652]"
 
 
-def type_probabilities(encoder: Encoder, lemmas: pl.Series) -> Matrix:
-    """Return a row for each lemma, with the probability of each of the TYPES. The encoder must be the default one."""
-    return bundled("nouns").probabilities(encoder, lemmas.str.replace_all(UNWRITTEN, ""))
+def type_probabilities(encoder: Encoder, lemmas: pl.Series, language: str = "") -> Matrix:
+    """Return a row for each lemma, with the probability of each of the TYPES. The encoder must be the default one.
+
+    In the `language` of the wordnet itself, a list corrects the probe where that is known to be wrong.
+    """
+    probabilities = bundled("nouns").probabilities(encoder, lemmas.str.replace_all(UNWRITTEN, ""))
+    path = BUNDLED / f"corrections-{language.partition('-')[0]}.tsv"
+    if path.is_file():
+        listed = lemmas.str.to_lowercase().to_frame("lemma").with_row_index("row").join(read_table(path), on="lemma")
+        rows = listed["row"].to_numpy()
+        columns = listed["type"].cast(pl.Enum(TYPES)).to_physical().to_numpy()
+        probabilities[rows] *= 1 - CLEAR
+        probabilities[rows, columns] += CLEAR
+    return probabilities
 
 
 def name_probabilities(encoder: Encoder, names: pl.Series) -> Matrix:

@@ -32,15 +32,14 @@ class Probe:
 
     @classmethod
     def read(cls, path: Path) -> Self:
-        table = pl.read_csv(path, separator="\t", comment_prefix="#")
+        table = read_table(path)
         numbers = table.to_numpy().astype(np.float32)
         return cls(tuple(table.columns), numbers[0], numbers[1:])
 
     def write(self, path: Path, comment: str) -> None:
         """Write the table, under a `comment` that says where it comes from."""
         table = pl.DataFrame(np.vstack([self.intercepts, self.weights]), list(self.classes), orient="row")
-        heading = "".join(f"# {line}".rstrip() + "\n" for line in comment.splitlines())
-        path.write_text(heading + table.write_csv(separator="\t", float_precision=DECIMALS), encoding="utf-8")
+        write_table(table, path, comment)
 
     def probabilities(self, encoder: Encoder, words: pl.Series) -> Matrix:
         """Return a row for each word, with the probability of each class. The encoder must be the default one."""
@@ -53,6 +52,15 @@ class Probe:
 def bundled(name: str) -> Probe:
     """Return the probe that comes with asc as `name`.tsv."""
     return Probe.read(BUNDLED / f"{name}.tsv")
+
+
+def read_table(path: Path) -> pl.DataFrame:
+    return pl.read_csv(path, separator="\t", comment_prefix="#", glob=False)
+
+
+def write_table(table: pl.DataFrame, path: Path, comment: str) -> None:
+    heading = "".join(f"# {line}".rstrip() + "\n" for line in comment.splitlines())
+    path.write_text(heading + table.write_csv(separator="\t", float_precision=DECIMALS), encoding="utf-8")
 
 
 def features(encoder: Encoder, words: pl.Series) -> Matrix:
