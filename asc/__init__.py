@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from asc.api.lexicon import Lexicon
     from asc.api.searching import count_hits, find_hits, mine_ngrams
     from asc.api.semantics import cluster, evaluate_clusters, learn_vectors, types
+    from asc.api.senses import find_senses
     from asc.api.workbench import serve
     from asc.corpus.corpus import Corpus
     from asc.samples import sample
@@ -53,6 +54,7 @@ __all__ = [
     "extract",
     "fetch",
     "find_hits",
+    "find_senses",
     "gold",
     "index",
     "info",
@@ -75,6 +77,7 @@ _HOMES = {
     "asc.api.semantics": "learn_vectors cluster evaluate_clusters types",
     "asc.api.evaluation": "Evaluation evaluate evaluate_arguments evaluate_ranking evaluate_seeds agreement gold learn",
     "asc.api.entries": "profile attest",
+    "asc.api.senses": "find_senses",
     "asc.api.lexicon": "Lexicon",
     "asc.api.workbench": "serve",
     "asc.corpus.corpus": "Corpus",

@@ -57,6 +57,7 @@ def test_each_option_is_a_keyword_of_the_python_twin():
         "ngrams": "mine_ngrams",
         "vectors": "learn_vectors",
         "show": "sentences",
+        "senses": "find_senses",
         "evaluate": "evaluate evaluate_seeds",
     }
     # These choose how a result is shown or typed.

@@ -22,6 +22,7 @@ LAYERS = [
     "slot_types",
     "collocates",
     "entries",
+    "senses",
     "search",
     "ngrams",
     "evaluation",

@@ -19,6 +19,7 @@ from asc.commands import (  # noqa: F401 (importing registers the commands)
     ngrams,
     search,
     semantics,
+    senses,
     sources,
     workbench,
 )

@@ -1,6 +1,5 @@
 """Commands about verbs' constructions."""
 
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from asc.commands.app import command
@@ -14,18 +13,13 @@ from asc.commands.options import (
     Tier,
     Verb,
     VerbFile,
+    asked_verbs,
     flag,
 )
 from asc.defaults import METHOD, MIN_CLAUSES, THRESHOLD
 
 if TYPE_CHECKING:
     from asc.corpus.corpus import Corpus
-
-
-def _asked(verb: list[str] | None, verbs: Path | None) -> list[str]:
-    from asc.tables import read_list
-
-    return [*(verb or ()), *(read_list(verbs, "verb") if verbs else ())]
 
 
 @command
@@ -43,7 +37,7 @@ def extract(
     """Extract each verb's argument-structure constructions."""
     from asc.constructions.extraction import extract
 
-    show(extract(corpus, _asked(verb, verbs), method, threshold, min_clauses, schematic, tier or ()), output)
+    show(extract(corpus, asked_verbs(verb, verbs), method, threshold, min_clauses, schematic, tier or ()), output)
 
 
 @command
@@ -57,7 +51,7 @@ def adjuncts(
     """List the adjuncts that each verb attracts far more than other verbs do."""
     from asc.entries.adjuncts import find_adjuncts
 
-    show(find_adjuncts(corpus, _asked(verb, verbs), min_clauses), output)
+    show(find_adjuncts(corpus, asked_verbs(verb, verbs), min_clauses), output)
 
 
 @command
@@ -85,7 +79,7 @@ def dependents(
     """Count each verb's slots, and how often they precede it."""
     from asc.constructions.extraction import dependents
 
-    show(dependents(corpus, _asked(verb, verbs), threshold, min_clauses), output)
+    show(dependents(corpus, asked_verbs(verb, verbs), threshold, min_clauses), output)
 
 
 @command
@@ -100,4 +94,4 @@ def pairs(
     """Count each verb's pairs of slots, and their order."""
     from asc.constructions.extraction import pairs
 
-    show(pairs(corpus, _asked(verb, verbs), threshold, min_clauses), output)
+    show(pairs(corpus, asked_verbs(verb, verbs), threshold, min_clauses), output)

@@ -67,6 +67,12 @@ Frames = Annotated[Path | None, option("--frames", "FILE", "FrameNet's luIndex.x
 RandomSeed = Annotated[int, option("--random-seed", "N", "Another number draws other lots.")]
 
 
+def asked_verbs(verb: list[str] | None, verbs: Path | None) -> list[str]:
+    from asc.tables import read_list
+
+    return [*(verb or ()), *(read_list(verbs, "verb") if verbs else ())]
+
+
 def named_lists(lists: list[str] | None) -> dict[str, Path]:
     files = {name.strip("$ "): Path(path) for name, _, path in (one.partition("=") for one in lists or ()) if path}
     if len(files) < len(lists or ()):

@@ -1,0 +1,82 @@
+"""The uses that an editor has put into senses, and the way from their `sent_id` and `id` to the clause table."""
+
+from functools import partial
+
+import polars as pl
+
+from asc.constructions.table.clause_table import ClauseTable
+from asc.constructions.table.shard_clauses import ShardClauses
+from asc.corpus.identity import find_sentences
+from asc.corpus.words import Words
+from asc.errors import TableError
+from asc.progress import counted, first_few, log
+from asc.senses.uses import PLACE, with_verbs
+from asc.tables import TableSource, read_table, table_name, whole_numbers
+
+# The values of the column `status` in a table of senses.
+SEED = "seed"
+SORTED = "sorted"
+PROPOSED = "proposed"
+
+
+def read_seeds(source: TableSource) -> pl.DataFrame:
+    """Return row, sent_id, id and sense for the rows that have a sense."""
+    name = table_name(source)
+    table = read_table(source, [], ["sent_id", "id", "sense"]).remove(sense="")
+    if table.is_empty():
+        raise TableError(f"{name} has no seed. Write a name or a number in the column 'sense' of a few rows.")
+    number = whole_numbers(pl.col("id")).cast(pl.Int64, strict=False)
+    if len(bad := table.filter(number.is_null() | (pl.col("sent_id") == ""))):
+        raise TableError(f"{name}, row {bad['row'][0]}: give the sent_id, and as id the verb's number in its sentence.")
+    return table.select("row", "sent_id", id=number, sense=whole_numbers(pl.col("sense")))
+
+
+def locate(table: ClauseTable, seeds: pl.DataFrame) -> pl.DataFrame:
+    """Add shard and sentence to rows that have sent_id and id. A row comes once for each sentence with its sent_id."""
+    table.make()
+    shards = table.corpus.map(partial(_sentences_named, seeds), "Looking for the seeds", needs=())
+    return pl.concat(found.with_columns(shard=number) for number, found in enumerate(shards)).cast(PLACE)
+
+
+def _sentences_named(seeds: pl.DataFrame, words: Words) -> pl.DataFrame:
+    return find_sentences(words, seeds)
+
+
+def find_seeds(table: ClauseTable, source: TableSource) -> pl.DataFrame:
+    """Return a table's seeds with their PLACE, once for each `verb` that they are a use of, which `is_plain` or not."""
+    name = table_name(source)
+    rows = read_seeds(source)
+    located = locate(table, rows)
+
+    def verbs_there(shard: ShardClauses) -> pl.DataFrame:
+        uses = with_verbs(shard, table.rules).select("verb", "is_plain", "sentence", "id", shard=shard.number)
+        return located.join(uses.cast(PLACE), on=PLACE.names())
+
+    seeds = pl.concat(table.map(verbs_there, "Looking for the seeds")).sort("row")
+    _check_places(rows, seeds, name)
+    seeds = _in_one_spelling(seeds)
+    clashing = seeds.filter(pl.col("sense").n_unique().over(PLACE.names()) > 1).sort(*PLACE.names(), "row")
+    if len(clashing):
+        first, second = clashing.unique("sense", keep="first", maintain_order=True)["row"].head(2)
+        raise TableError(f"{name}, rows {first} and {second}: one use has two senses.")
+    return seeds.unique(["verb", *PLACE.names()], keep="first", maintain_order=True)
+
+
+def _in_one_spelling(seeds: pl.DataFrame) -> pl.DataFrame:
+    """Take "Manage" and "manage" for one sense, which is spelt as it first was."""
+    return seeds.with_columns(pl.col("sense").first().over(pl.col("sense").str.to_lowercase()))
+
+
+def _check_places(rows: pl.DataFrame, seeds: pl.DataFrame, name: str) -> None:
+    unclear = seeds.filter(pl.col("place").n_unique().over("row") > 1)
+    if len(unclear):
+        row, sent_id, place = unclear.select("row", "sent_id", "place").row(0)
+        raise TableError(
+            f"{name}, row {row}: several sentences have the id '{sent_id}'. Say which, as in {sent_id}@{place}"
+        )
+    lost = rows.join(seeds, on="row", how="anti", maintain_order="left")
+    listed = first_few(f"row {row} ({sent_id}, word {word})" for row, sent_id, word, _ in lost.rows())
+    if seeds.is_empty():
+        raise TableError(f"No row of {name} names a verb of this corpus: {listed}. Was it made with another corpus?")
+    if len(lost):
+        log.warning("%s of %s named no verb of this corpus: %s", counted(len(lost), "row"), name, listed)

@@ -1,0 +1,117 @@
+"""The table of `asc senses`: each use of some verbs, in a sense that is proposed or in one of an editor's."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import polars as pl
+
+from asc.constructions.selection import choose_verbs
+from asc.constructions.table.clause_table import ClauseTable
+from asc.corpus.corpus import Corpus
+from asc.errors import TableError
+from asc.progress import counted, first_few, log, progress
+from asc.semantics.resources import Resources
+from asc.senses.naming import name_groups
+from asc.senses.proposing import propose_groups, typicality
+from asc.senses.seeds import PROPOSED, SEED, SORTED, find_seeds
+from asc.senses.sorting import Sorter
+from asc.senses.space import Space, spaces
+from asc.senses.uses import MOST_USES, PLACE, count_uses, find_uses
+from asc.tables import TableSource, table_name
+
+COLUMNS = pl.Schema(
+    {"verb": pl.String, "sent_id": pl.String, "id": pl.Int64, "sense": pl.String, "status": pl.String}
+    | {"confidence": pl.Float64, "expression": pl.String, "sentence": pl.String}
+)
+# So many uses are in memory at a time, with a vector for each of their words.
+USES_AT_ONCE = 20_000
+
+
+def find_senses(
+    corpus: Corpus, asked: Sequence[str], min_clauses: int, seeds: "TableSource | None", resources: Resources
+) -> pl.DataFrame:
+    """Return the COLUMNS, verb by verb and sense by sense, with the surest or the most typical uses first.
+
+    The verbs are those `asked` for, or else those of the seeds, or else all that have `min_clauses` uses.
+    """
+    encoder = resources.needed_encoder("Senses")
+    table = ClauseTable(corpus.for_revisiting())
+    given = None if seeds is None else find_seeds(table, seeds)
+    verbs = _chosen_verbs(table, asked, min_clauses, given)
+    if seeds is not None and given is not None and given.join(verbs, on="verb").is_empty():
+        raise TableError(f"No row of {table_name(seeds)} is a use of {first_few(verbs['verb'])}.")
+
+    tables = [COLUMNS.to_frame()]
+    with progress("Finding senses") as advance:
+        for batch in _batches(verbs):
+            for space in spaces(find_uses(table, batch, given), encoder):
+                own_seeds = _seeds_of(space, given)
+                senses = _proposed(table, space, resources) if own_seeds is None else _sorted(space, own_seeds)
+                tables.append(_rows(space, senses))
+                advance((len(tables) - 1) / len(verbs))
+    return pl.concat(tables)
+
+
+def _chosen_verbs(
+    table: ClauseTable, asked: Sequence[str], min_clauses: int, seeds: pl.DataFrame | None
+) -> pl.DataFrame:
+    """Return verb and clauses, the commonest first."""
+    counts = count_uses(table)
+    if asked:
+        verbs = choose_verbs(table.corpus, counts, asked, 0)
+    elif seeds is not None:
+        verbs = seeds.filter("is_plain")["verb"]
+    else:
+        verbs = choose_verbs(table.corpus, counts.filter("is_plain"), (), min_clauses)
+    chosen = counts.filter(pl.col("verb").is_in(verbs.implode()))
+    sampled = chosen.filter(pl.col("clauses") > MOST_USES)
+    if len(sampled):
+        listed = first_few(f"{verb} ({uses:,})" for verb, uses in sampled["verb", "clauses"].rows())
+        log.info("Drew a sample of %s of each of these: %s.", counted(MOST_USES, "use"), listed)
+    return chosen
+
+
+def _batches(verbs: pl.DataFrame) -> Iterator[list[str]]:
+    batch = pl.col("clauses").clip(0, MOST_USES).cum_sum() // USES_AT_ONCE
+    for _, own in verbs.group_by(batch, maintain_order=True):
+        yield own["verb"].to_list()
+
+
+def _seeds_of(space: Space, seeds: pl.DataFrame | None) -> pl.DataFrame | None:
+    """Return use and sense for a verb's seeds, or None unless they are in several senses."""
+    if seeds is None:
+        return None
+    own = seeds.join(space.uses.rows, on=["verb", *PLACE.names()], maintain_order="left").select("use", "sense")
+    senses = own["sense"].n_unique()
+    if senses > 1:
+        return own
+    lack = "has no seeds" if not senses else "has seeds in only one sense, and sorting needs two (one may be 'other')"
+    log.warning("'%s' %s. Its senses are proposals.", space.verb, lack)
+    return None
+
+
+def _proposed(table: ClauseTable, space: Space, resources: Resources) -> pl.DataFrame:
+    groups = propose_groups(space.points)
+    names = name_groups(table, space.uses, groups, resources.default_encoder)
+    numbered = pl.Series([f"{number}. {name}" for number, name in enumerate(names, 1)])
+    senses = pl.DataFrame({"number": groups, "rank": typicality(space.points, groups)})
+    return senses.with_columns(sense=numbered.gather(groups), status=pl.lit(PROPOSED), confidence=None)
+
+
+def _sorted(space: Space, seeds: pl.DataFrame) -> pl.DataFrame:
+    names = seeds["sense"].unique(maintain_order=True)
+    numbers = seeds["sense"].cast(pl.Enum(names)).to_physical().to_numpy().astype(np.intp)
+    probabilities = Sorter(space.points).probabilities(seeds["use"].to_numpy(), numbers)
+    senses = pl.DataFrame({"number": probabilities.argmax(axis=1), "rank": probabilities.max(axis=1)})
+    is_seed = pl.int_range(pl.len()).is_in(seeds["use"].implode())
+    return senses.with_columns(
+        sense=names.gather(senses["number"]),
+        status=pl.when(is_seed).then(pl.lit(SEED)).otherwise(pl.lit(SORTED)),
+        confidence=pl.col("rank").cast(pl.Float64).round(2),
+    )
+
+
+def _rows(space: Space, senses: pl.DataFrame) -> pl.DataFrame:
+    expression = pl.when(pl.col("lexeme") != pl.col("verb")).then("lexeme").otherwise(pl.lit(""))
+    rows = space.uses.rows.hstack(senses).with_columns(expression=expression, sentence="text")
+    return rows.sort("number", -pl.col("rank").round(4), "use").select(COLUMNS.names()).cast(COLUMNS)
