@@ -79,6 +79,14 @@ def test_a_name_has_the_commonest_words_in_the_table_the_plot_and_the_profile(mo
     assert "food: pizza, salad" in cli("profile", "c.conllu", "see", "--cluster").out
 
 
+def test_pairs_that_the_corpus_lacks_are_grouped_too(model):
+    pairs = pl.DataFrame({"headword": "eat", "collocate": ["pizza", "salad", "week"]})
+    found = asc.cluster(objects("dog"), "amod", pairs=pairs)
+    assert len(found) == 3, "without the relation there is no part of speech and no class, but no word is lost"
+    found = asc.cluster("c.conllu", "obj", pairs=pairs, nested=True)
+    assert by_class(found) == {"food": {"pizza", "salad"}, "time": {"week"}}
+
+
 def test_the_bundled_probe_fits_its_anchors(model):
     anchors = tomllib.loads(ANCHORS.read_text(encoding="utf-8"))
     assert tuple(anchors) == ADJECTIVE_CLASSES == bundled("adjectives").classes

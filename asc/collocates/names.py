@@ -9,6 +9,7 @@ from asc.semantics.taxonomy import Taxonomy
 from asc.semantics.vectors import Matrix
 
 LIKELY = 0.4  # The least mean probability of a class that names a cluster. A wrong name is worse than none.
+DOUBT = 0.5  # So many words of no class are counted in, since one word alone is often misread.
 WORDS_IN_NAME = 2
 COVERED = 0.6
 MIN_WEIGHT = 0.3  # The first three senses, if the concept is near them.
@@ -31,15 +32,20 @@ def named(clusters: pl.DataFrame, words: pl.DataFrame, classes: Matrix, taxonomy
 
 def _class_names(clusters: pl.DataFrame, classes: Matrix) -> pl.DataFrame:
     """Return headword, cluster and name: the members' likeliest class, the exemplar and the commonest other word."""
-    members = clusters.sort(*CLUSTER, pl.col("collocate") != pl.col("exemplar"), -pl.col("frequency"), "collocate")
-    shown = pl.col("collocate").head(WORDS_IN_NAME).str.join(", ")
+    word = pl.col("collocate")
+    exemplar_first = word != pl.col("exemplar")
+    members = clusters.sort(*CLUSTER, exemplar_first, -pl.col("frequency"), word)
+    shown = word.head(WORDS_IN_NAME).str.join(", ")
     groups = members.group_by(CLUSTER, maintain_order=True).agg(shown=shown, size=pl.len())
 
     sizes = groups["size"].to_numpy().astype(np.intp)
-    totals = np.add.reduceat(classes[members["word"].to_numpy()], sizes.cumsum() - sizes)
-    groups = groups.with_columns(likeliest=pl.Series(CLASSES).gather(totals.argmax(axis=1)))
-    is_likely = totals.max(axis=1) >= LIKELY * sizes
-    return groups.filter(is_likely).select(*CLUSTER, name=pl.format("{}: {}", "likeliest", "shown"))
+    starts = sizes.cumsum() - sizes
+    probabilities = classes[members["word"].to_numpy()]
+    totals = np.add.reduceat(probabilities, starts)
+    likeliest = pl.Series(CLASSES).gather(totals.argmax(axis=1))
+    is_likely = totals.max(axis=1) >= LIKELY * (sizes + DOUBT)
+    groups = groups.with_columns(name=likeliest + ": " + groups["shown"])
+    return groups.filter(is_likely).select(*CLUSTER, "name")
 
 
 def _concept_names(clusters: pl.DataFrame, words: pl.DataFrame, taxonomy: Taxonomy) -> pl.DataFrame:
