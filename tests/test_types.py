@@ -22,6 +22,7 @@ from asc.semantics.classes.nouns import TYPES, type_probabilities
 from asc.semantics.classes.probe import Probe, fit_probe, softmax
 from asc.slot_types.company import evidence
 from asc.slot_types.lemmas import corpus_types, own_types, with_types
+from asc.slot_types.slots import slot_types
 
 I = "I//PRON/2/nsubj/Person=1|PronType=Prs"  # noqa: E741
 EAT = "nsubj V obj"
@@ -154,6 +155,14 @@ def test_a_profile_shows_the_types_of_nominal_slots_alone(model, corpus):
     assert (subject.item, subject.group, subject.text, subject.count) == (EAT, "nsubj", "person: (pronoun)", 7)
     assert (food.group, food.count, food.share) == ("obj", 6, 1) and food.text.startswith("food: bread, ")
     assert asc.profile(corpus, "say").query("section == 'type'").group.tolist() == ["nsubj"]
+
+
+def test_it_is_shared_out_among_inanimate_types_so_that_persons_do_not_outweigh_them():
+    fillers = [("person", True, "(pronoun)", 4), ("thing", False, "car", 4), ("event", False, "plan", 2)]
+    fillers += [(None, False, "(pronoun)", 6), (None, None, "(pronoun)", 50)]
+    counts = pl.DataFrame(fillers, ["type", "is_person", "lemma", "count"], orient="row").with_columns(item=0, slot=0)
+    found = slot_types(counts, "item", None, load_rules("en").types)
+    assert found["type", "count", "share"].rows() == [("person", 4, 0.25), ("thing", 4, 0.5), ("event", 2, 0.25)]
 
 
 def test_types_leave_the_fillers_as_they_are(model, corpus):

@@ -32,7 +32,7 @@ class Filler(NamedTuple):
 
 
 class FillerType(NamedTuple):
-    """A semantic type of a slot's fillers, its `share` of those that have a type, and its typical `words`."""
+    """A semantic type of a slot's fillers, with its `share` and its typical `words`."""
 
     type: str
     count: int  # type: ignore[assignment]

@@ -21,7 +21,7 @@ from asc.constructions.table.shard_clauses import ShardClauses
 from asc.corpus.corpus import Corpus
 from asc.corpus.engine.merging import Sums, summed
 from asc.entries.fillers import SUMMED_UP, count_fillers, merge_spellings
-from asc.semantics.classes.nouns import NAME, TYPES, name_probabilities, type_probabilities
+from asc.semantics.classes.nouns import ANIMATE, NAME, TYPES, name_probabilities, type_probabilities
 from asc.semantics.encoder import Encoder
 from asc.semantics.resources import Resources
 from asc.semantics.vectors import Matrix
@@ -31,7 +31,6 @@ KEY = ("is_name", "filler")
 IS_NAME = pl.col("upos") == "PROPN"
 IS_NOUN_OR_NAME = pl.col("upos").is_in(["NOUN", "PROPN"])
 IS_PRONOUN = pl.col("upos").is_in([upos for upos, filler in SUMMED_UP.items() if filler == SUMMED_UP["PRON"]])
-ANIMATE = [TYPES.index(name) for name in ("person", "group", "animal")]
 # A slot with its verb tells most. The rules' class, such as a time, and grammatical animacy hold for any verb.
 CONTEXTS = (("predicate", "slot"), ("kind",), ("animate",))
 # The company that a word keeps counts for this much beside the word itself.
@@ -158,7 +157,7 @@ def _updated(probabilities: Matrix, log_odds: Matrix) -> Matrix:
 
 def _decided(lemmas: pl.DataFrame, probabilities: Matrix) -> pl.DataFrame:
     person = probabilities[:, TYPES.index("person")]
-    inanimate = probabilities.sum(axis=1) - probabilities[:, ANIMATE].sum(axis=1)
+    inanimate = probabilities[:, ~np.isin(TYPES, ANIMATE)].sum(axis=1)
     typed = lemmas.with_columns(
         type=pl.Series(TYPES).gather(probabilities.argmax(axis=1)),
         confidence=pl.Series(probabilities.max(axis=1), dtype=pl.Float64).round(2),

@@ -6,6 +6,7 @@ from asc.corpus.column import first_of_each
 from asc.corpus.engine.merging import summed
 from asc.entries.fillers import merge_spellings
 from asc.rules.method import Types
+from asc.semantics.classes.nouns import ANIMATE, NAME
 
 COUNT = pl.col("count")
 TYPICAL_WORDS = 4
@@ -14,20 +15,34 @@ TYPICAL_WORDS = 4
 def slot_types(counts: pl.DataFrame, by: str, types: pl.DataFrame | None, limits: Types) -> pl.DataFrame:
     """Return `by`, slot, type, count, share and typical `words`, with each slot's commonest type first.
 
-    `counts` are summed from `count_fillers` by `by`, type and is_person. A share is of the fillers that have a type,
-    which "it" and "they" do not. Among equally common words, those are typical of which the table of `types` is surest.
+    `counts` are summed from `count_fillers` by `by`, type and is_person. Among equally common words, those are typical
+    of which the table of `types` is surest.
     """
     slot = (by, "slot")
     typed = summed([counts.drop_nulls("type").drop("is_person")], "count")
     words = merge_spellings(typed, *slot, "type")
-    totals = words.group_by(*slot, "type").agg(COUNT.sum())
-    totals = totals.with_columns(share=(COUNT / COUNT.sum().over(slot)).round(4))
-    shown = totals.filter(COUNT >= limits.shown_at_least, pl.col("share") >= limits.shown_share)
+    shown = _shares(counts, *slot).filter(COUNT >= limits.shown_at_least, pl.col("share") >= limits.shown_share)
     if types is not None:
         words = words.join(types.remove("is_name").select("filler", "confidence"), on="filler", how="left")
         words = words.sort(-COUNT, -pl.col("confidence"), "lemma", nulls_last=True)
     listed = first_of_each(words, TYPICAL_WORDS, *slot, "type").group_by(*slot, "type").agg(words="lemma")
     return shown.join(listed, on=[*slot, "type"]).sort(*slot, -COUNT, "type")
+
+
+def _shares(counts: pl.DataFrame, *slot: str) -> pl.DataFrame:
+    """Return each type's count and share in each slot.
+
+    "She" has a type and "it" has none, so "she works" would outweigh "it works". Each "it" is therefore shared out
+    among the slot's inanimate types. "They" counts for nothing.
+    """
+    is_untyped = pl.col("type").is_null()
+    totals = counts.filter(~is_untyped | ~pl.col("is_person")).group_by(*slot, "type").agg(COUNT.sum())
+    is_inanimate = ~pl.col("type").is_in([*ANIMATE, NAME])
+    untyped = COUNT.filter(is_untyped).sum().over(slot)
+    inanimate = COUNT.filter(is_inanimate).sum().over(slot)
+    shared_out = pl.when(is_inanimate).then(untyped * COUNT / inanimate).otherwise(0)
+    share = (COUNT + shared_out) / COUNT.sum().over(slot)
+    return totals.with_columns(share=share.round(4)).remove(is_untyped)
 
 
 def narrow_slots(counts: pl.DataFrame, by: str, limits: Types) -> pl.DataFrame:

@@ -24,6 +24,7 @@ TYPES = (
     "event",
     "abstract",
 )
+ANIMATE = ("person", "group", "animal")
 NAME_TYPES = ("person", "group", "place", "time")
 NAME = "name"  # The type of any other name.
 # A type is clear in a wordnet if it has this share of a noun's senses.
