@@ -20,7 +20,7 @@ from asc.constructions.table.clause_table import ClauseTable
 from asc.constructions.table.shard_clauses import ShardClauses
 from asc.corpus.corpus import Corpus
 from asc.corpus.engine.merging import Sums, summed
-from asc.entries.fillers import SUMMED_UP, count_fillers, merge_spellings
+from asc.entries.fillers import FILLER, SUMMED_UP, count_fillers, merge_spellings
 from asc.semantics.classes.nouns import ANIMATE, NAME, TYPES, name_probabilities, type_probabilities
 from asc.semantics.encoder import Encoder
 from asc.semantics.resources import Resources
@@ -30,7 +30,7 @@ from asc.slot_types.company import evidence
 KEY = ("is_name", "filler")
 IS_NAME = pl.col("upos") == "PROPN"
 IS_NOUN_OR_NAME = pl.col("upos").is_in(["NOUN", "PROPN"])
-IS_PRONOUN = pl.col("upos").is_in([upos for upos, filler in SUMMED_UP.items() if filler == SUMMED_UP["PRON"]])
+IS_PRONOUN = FILLER == SUMMED_UP["PRON"]
 # A slot with its verb tells most. The rules' class, such as a time, and grammatical animacy hold for any verb.
 CONTEXTS = (("predicate", "slot"), ("kind",), ("animate",))
 # The company that a word keeps counts for this much beside the word itself.
@@ -39,7 +39,7 @@ COMPANY = 0.5
 LIKELY = 0.6
 # Three nouns in four are inanimate, so a word of which the model knows nothing nearly reaches this.
 SURELY_INANIMATE = 0.8
-# A type that is less likely is wrong more often than right, so it does not count for a slot.
+# A type that is less likely is wrong about half the time, so it does not count for a slot.
 GUESS = 0.4
 # A thing is a site if it is a place with this probability.
 ALSO_A_PLACE = 0.2
@@ -77,12 +77,20 @@ def corpus_types(table: ClauseTable, encoder: Encoder, all_nouns: bool = False) 
 
     def compute() -> _Kept:
         uses = table.sum(count, "Counting nouns").uses
-        lemmas = _lemmas(uses).with_columns(is_common=pl.int_range(pl.len()) < table.rules.types.lemmas)
-        lemmas = lemmas.filter(pl.col("is_common") | (~pl.col("is_name") & all_nouns))
+        most = table.rules.types.lemmas
+        every = _lemmas(uses)
+        lemmas = every.head(most)
+        if all_nouns:
+            rare_nouns = every.slice(most).remove("is_name")
+            lemmas = pl.concat([lemmas, rare_nouns])
+        is_common = np.arange(len(lemmas)) < most
+        is_noun = ~lemmas["is_name"].to_numpy()
+
         alone = _probabilities(lemmas, encoder, table.corpus.language)
-        is_witness = (lemmas["is_common"] & ~lemmas["is_name"]).to_numpy()
-        company = evidence(_contexts(uses, lemmas), alone, is_witness)
-        return _Kept(_decided(lemmas.drop("is_common"), _updated(alone, COMPANY * company)))
+        contexts = _contexts(uses, lemmas)
+        company = evidence(contexts, alone, is_witness=is_common & is_noun)
+        probabilities = _updated(alone, COMPANY * company)
+        return _Kept(_decided(lemmas, probabilities))
 
     return table.corpus.cached("types", _Kept, compute, all_nouns).types
 
@@ -102,23 +110,29 @@ def with_types(dependents: pl.DataFrame, types: pl.DataFrame | None) -> pl.DataF
     """
     if types is None:
         return dependents.with_columns(type=pl.lit(None, pl.String), is_person=pl.lit(None, pl.Boolean))
-    keys = dependents.select(is_name=IS_NAME, filler=pl.when(IS_NOUN_OR_NAME).then("lemma").str.to_lowercase())
+    lemma = pl.when(IS_NOUN_OR_NAME).then("lemma")
+    keys = dependents.select(is_name=IS_NAME, filler=lemma.str.to_lowercase())
     listed = keys.join(types, on=KEY, how="left", maintain_order="left")
     # Where a name shows animacy, as in Slavic languages, that tells more than its spelling does.
     is_marked_person = (IS_PRONOUN | IS_NAME) & pl.col("animate")
     is_place = (pl.col("relation") == "obl") & listed["is_site"]
-    own_type = pl.when(is_marked_person).then(pl.lit("person")).when(is_place).then(pl.lit("place"))
-    of_lemma = pl.when(listed["confidence"] >= GUESS).then(listed["type"]).when(IS_NAME).then(pl.lit(NAME))
-    return dependents.with_columns(
-        type=pl.coalesce(own_type, of_lemma),
-        is_person=pl.when(IS_PRONOUN | is_marked_person).then("animate").otherwise(listed["is_person"]),
+    is_sure = listed["confidence"] >= GUESS
+    own_type = pl.coalesce(
+        pl.when(is_marked_person).then(pl.lit("person")),
+        pl.when(is_place).then(pl.lit("place")),
+        pl.when(is_sure).then(listed["type"]),
+        pl.when(IS_NAME).then(pl.lit(NAME)),
     )
+    goes_by_animacy = IS_PRONOUN | is_marked_person
+    is_person = pl.when(goes_by_animacy).then("animate").otherwise(listed["is_person"])
+    return dependents.with_columns(type=own_type, is_person=is_person)
 
 
 def _count_uses(dependents: pl.DataFrame, *by: str) -> pl.DataFrame:
     """Count names as nouns are counted, each by itself, and adjuncts as well as arguments."""
-    nouns = dependents.filter(IS_NOUN_OR_NAME).with_columns(is_name=IS_NAME, upos=pl.lit("NOUN"), slot="member")
-    return count_fillers(nouns, "is_name", *by)
+    words = dependents.filter(IS_NOUN_OR_NAME)
+    as_nouns = words.with_columns(is_name=IS_NAME, upos=pl.lit("NOUN"), slot="member")
+    return count_fillers(as_nouns, "is_name", *by)
 
 
 def _lemmas(uses: pl.DataFrame) -> pl.DataFrame:
@@ -137,15 +151,18 @@ def _probabilities(lemmas: pl.DataFrame, encoder: Encoder, language: str) -> Mat
 def _contexts(uses: pl.DataFrame, lemmas: pl.DataFrame) -> pl.DataFrame:
     """Return word (a row of `lemmas`), context and count."""
     words = lemmas.select(KEY).with_row_index("word")
-    uses = uses.with_columns(filler=pl.col("lemma").str.to_lowercase(), kind=pl.col("kind").replace(0, None))
+    filler = pl.col("lemma").str.to_lowercase()
+    kind = pl.col("kind").replace(0, None)  # Classes count from 1.
+    uses = uses.with_columns(filler=filler, kind=kind)
     uses = uses.join(words, on=KEY)
 
     def of_each_kind() -> Iterator[pl.DataFrame]:
         for number, columns in enumerate(CONTEXTS):
-            known = uses.drop_nulls(columns)
-            yield known.group_by("word", context=pl.struct(columns).hash(number)).agg(pl.col("count").sum())
+            context = pl.struct(columns).hash(number)
+            yield uses.drop_nulls(columns).group_by("word", context=context).agg(pl.col("count").sum())
 
-    return pl.concat(of_each_kind()).with_columns(pl.col("context").rank("dense") - 1)
+    from_0 = pl.col("context").rank("dense") - 1
+    return pl.concat(of_each_kind()).with_columns(from_0)
 
 
 def _updated(probabilities: Matrix, log_odds: Matrix) -> Matrix:
@@ -156,18 +173,16 @@ def _updated(probabilities: Matrix, log_odds: Matrix) -> Matrix:
 
 
 def _decided(lemmas: pl.DataFrame, probabilities: Matrix) -> pl.DataFrame:
-    person = probabilities[:, TYPES.index("person")]
-    inanimate = probabilities[:, ~np.isin(TYPES, ANIMATE)].sum(axis=1)
-    typed = lemmas.with_columns(
-        type=pl.Series(TYPES).gather(probabilities.argmax(axis=1)),
-        confidence=pl.Series(probabilities.max(axis=1), dtype=pl.Float64).round(2),
-        is_person=pl.when(pl.Series(person >= LIKELY))
-        .then(True)
-        .when(pl.Series(inanimate >= SURELY_INANIMATE))
-        .then(False),
-    )
-    is_unclear_name = pl.col("is_name") & (pl.col("confidence") < LIKELY)
-    return typed.with_columns(
-        type=pl.when(is_unclear_name).then(pl.lit(NAME)).otherwise("type"),
-        is_site=(pl.col("type") == "thing") & pl.Series(probabilities[:, TYPES.index("place")] >= ALSO_A_PLACE),
+    chance = pl.DataFrame(probabilities, TYPES, orient="row")
+    likeliest = pl.Series(TYPES).gather(probabilities.argmax(axis=1))
+    confidence = chance.max_horizontal().cast(pl.Float64).round(2)
+    is_unclear_name = lemmas["is_name"] & (confidence < LIKELY)
+    is_person = chance["person"] >= LIKELY
+    is_inanimate = chance.drop(ANIMATE).sum_horizontal() >= SURELY_INANIMATE
+    is_also_a_place = chance["place"] >= ALSO_A_PLACE
+    return lemmas.with_columns(
+        type=likeliest.set(is_unclear_name, NAME),
+        confidence=confidence,
+        is_person=pl.when(is_person | is_inanimate).then(is_person),
+        is_site=(likeliest == "thing") & is_also_a_place,
     )
