@@ -1,16 +1,19 @@
 """The rerankers' mean average precision, and their time for many hits.
 
     python benchmarks/rerank.py scores FOLDER    # FOLDER has search/ and lexicons/
+    python benchmarks/rerank.py senses FOLDER    # FOLDER has meaning/ and arguments/
     python benchmarks/rerank.py speed INDEX      # An index with 100,000 adpositions or more
 
-A task is to find one semantic role among the uses of one preposition.
+A task is to find one semantic role among the uses of one preposition, or one sense among those of a verb.
 """
 
+import os
 import sys
+import tempfile
 import time
 from collections import Counter
 from pathlib import Path
-from statistics import mean, median
+from statistics import mean
 
 import numpy as np
 import polars as pl
@@ -20,11 +23,11 @@ from asc.corpus.corpus import Corpus
 from asc.evaluation.ranking import drawn_runs, judge_seeds
 from asc.progress import log
 from asc.search.queries import parse_query
+from asc.search.ranking.reading import NOTHING_READ
 from asc.search.ranking.reranking import Reranker
 from asc.search.ranking.settings import RankerSettings
 from asc.semantics.resources import Resources
 
-MODEL = "hf:sentence-transformers/all-MiniLM-L6-v2"
 QUERY = "pattern {{ G -> O; O -[case]-> P; P [{}] }}"
 SEEDS = (5, 15)
 DRAWS = 10
@@ -42,6 +45,29 @@ def tasks(corpus, roles, options):
                 yield reranker, found == role
 
 
+def sense_tasks(corpus, senses, options):
+    """Yield the like for each sense of a verb that has 15 uses or more, and at most two thirds of the verb's."""
+    for (verb,), labels in senses.group_by("verb", maintain_order=True):
+        query = parse_query(f'pattern {{ V [lemma="{verb}"] }}')
+        reranker = Reranker(corpus, query, RankerSettings.of(query, **options))
+        keys = {"left_on": ["sent_id", "V.id"], "right_on": ["sent_id", "id"]}
+        found = reranker.hits.join(labels, **keys, how="left", maintain_order="left")["sense"]
+        for sense, count in Counter(found.drop_nulls()).items():
+            if 15 <= count <= found.count() * 2 / 3:
+                yield reranker, found == sense
+
+
+def drawn(reranker, truth, true, false=0):
+    runs = drawn_runs(reranker, truth, true, false, DRAWS, random_seed=1)
+    return mean(run.average_precision for run in runs)
+
+
+def role_scores(reranker, truth):
+    true_hits = truth.arg_true().to_numpy()
+    first = [judge_seeds(reranker, truth, true_hits[:count]).average_precision for count in SEEDS]
+    return [*first, drawn(reranker, truth, 5), drawn(reranker, truth, 15), drawn(reranker, truth, 5, 5)]
+
+
 def scores(folder):
     corpus = Corpus(folder / "search/corpus.conllu.gz")
     roles = pl.read_csv(folder / "search/roles.tsv", separator="\t")
@@ -49,56 +75,59 @@ def scores(folder):
     frames = folder / "lexicons/framenet17-luIndex.xml.gz"
     centroid = {"ranker": "centroid"}
     settings = {
+        "learned | no options": {"resources": Resources()},
+        "learned | the model, without context": {"similarities": ["lemma", "vectors", "syntax"]},
+        "learned | corpus vectors": {"resources": Resources("corpus")},
+        "learned | corpus vectors, WordNet and FrameNet": {"resources": Resources("corpus", wordnet, frames)},
+        "centroid | the model's vectors": {**centroid, "resources": Resources()},
         "centroid | same lemma": {**centroid, "similarities": ["lemma"]},
         "centroid | Wu-Palmer in WordNet": {**centroid, "resources": Resources(wordnet=wordnet)},
         "centroid | a shared frame in FrameNet": {**centroid, "resources": Resources(frames=frames)},
-        "centroid | corpus vectors": {**centroid, "resources": Resources()},
-        "centroid | MiniLM vectors": {**centroid, "resources": Resources(MODEL)},
-        "learned | no options": {"resources": Resources()},
-        "learned | WordNet and FrameNet": {"resources": Resources(None, wordnet, frames)},
-        "learned | MiniLM vectors": {"resources": Resources(MODEL)},
-        "learned | MiniLM, WordNet and FrameNet": {"resources": Resources(MODEL, wordnet, frames)},
+        "centroid | corpus vectors": {**centroid, "resources": Resources("corpus")},
     }
     header("Ranker", "Similarity", "First 5", "First 15", "Random 5", "Random 15", "Random 5 + 5 false")
     for name, options in settings.items():
-        results = [
-            [
-                *(judge_seeds(reranker, truth, truth.arg_true().to_numpy()[:n]).average_precision for n in SEEDS),
-                *(
-                    mean(
-                        run.average_precision for run in drawn_runs(reranker, truth, true, false, DRAWS, random_seed=1)
-                    )
-                    for true, false in ((5, 0), (15, 0), (5, 5))
-                ),
-            ]
-            for reranker, truth in tasks(corpus, roles, options)
-        ]
+        results = [role_scores(*task) for task in tasks(corpus, roles, options)]
         row(name, *(f"{score:.3f}" for score in np.mean(results, axis=0)))
+
+
+def senses(folder):
+    header("Language", "Senses", "No options", "Corpus vectors")
+    for language in ("en", "et"):
+        corpus = Corpus(folder / f"arguments/{language}.conllu.gz", rules=language)
+        labels = pl.read_csv(folder / f"meaning/{language}.senses.tsv", separator="\t")
+        means = []
+        for vectors in (None, "corpus"):
+            results = [drawn(*task, 5) for task in sense_tasks(corpus, labels, {"resources": Resources(vectors)})]
+            means.append(f"{mean(results):.3f}")
+        row(language, str(len(results)), *means)
 
 
 def seconds(function, *arguments):
     start = time.perf_counter()
-    function(*arguments)
-    return time.perf_counter() - start
+    result = function(*arguments)
+    return f"{time.perf_counter() - start:.2f}", result
 
 
 def speed(index):
-    corpus, query = Corpus(index), parse_query(QUERY.format("upos=ADP"))
-    header("Hits", "Ranker", "Vectors", "First ranking (s)", "Each later one (s)", "With why (s)")
+    """The first ranking counts all that follows the search. The vector cache is empty for each size."""
+    corpus = Corpus(index)
+    query = parse_query(QUERY.format("upos=ADP"))
+    header("Hits", "First ranking (s)", "The model's reading (s)", "From the cache (s)", "Each later ranking (s)")
     for size in (10_000, 100_000):
-        for ranker, vectors in (("learned", None), ("learned", MODEL), ("centroid", MODEL)):
-            reranker = Reranker(
-                corpus, query, RankerSettings.of(query, ranker, resources=Resources(vectors)), limit=size
-            )
+        with tempfile.TemporaryDirectory() as cache:
+            os.environ["ASC_CACHE"] = cache
+            reranker = Reranker(corpus, query, limit=size)
             labels = pl.repeat(None, size, dtype=pl.Boolean, eager=True).scatter(range(0, 1500, 100), True)
-            reranker.prepare()
-            first, *later = (seconds(reranker.ranked, labels) for _ in range(4))
-            times = first, median(later), seconds(reranker.ranked, labels, True)
-            row(f"{size:,}", ranker, "MiniLM" if vectors else "corpus", *(f"{one:.2f}" for one in times))
+            first, _ = seconds(reranker.ranked, labels, True, NOTHING_READ)
+            cold, _ = seconds(reranker.final_reading, labels)
+            warm, reading = seconds(reranker.final_reading, labels)
+            later, _ = seconds(reranker.ranked, labels, True, reading)
+        row(f"{size:,}", first, cold, warm, later)
 
 
 if __name__ == "__main__":
-    if len(sys.argv) != 3 or sys.argv[1] not in {"scores", "speed"}:
+    if len(sys.argv) != 3 or sys.argv[1] not in {"scores", "senses", "speed"}:
         sys.exit(__doc__)
     log.setLevel("ERROR")
-    {"scores": scores, "speed": speed}[sys.argv[1]](Path(sys.argv[2]))
+    {"scores": scores, "senses": senses, "speed": speed}[sys.argv[1]](Path(sys.argv[2]))

@@ -81,14 +81,14 @@ def search() -> str | Response:
 
     found = results[-1]
     table = found.labelled(labels)
-    if len(results) >= RANKABLE and found.aim_at(table["label"]):
-        job.follow_with("Reading the hits", found.refinements)
     page = paged(table.filter(LISTS.get(show, True)), ROWS)
     if show:
         pinned = _pinned_hits(len(table))
         if not pinned and page.rows:
             return _pin(found, table, show)
         page = page._replace(rows=_pinned_rows(found, table, pinned, show))
+    if len(results) >= RANKABLE and found.aim_at(table["label"]):
+        job.follow_with("Reading the hits", found.refinements)
     return render(
         found=found,
         revision=seen,

@@ -29,8 +29,8 @@ NEIGHBOURS = 5
 SMOOTHING = 0.6  # The share of a hit's score that comes from its neighbours.
 SMOOTHING_ROUNDS = 15
 RIDGE = 0.05
-ROUGH_RIDGE = 0.5  # For features that can explain only a part of the log odds.
-DOUBTED_SHARE = 0.25  # Of the unlabelled hits. These are the likeliest to be true.
+DOUBTED = 1.5  # For each unlabelled hit that is true. The first fit ranks some false ones among them.
+MOST_DOUBTED = 0.25  # As a share of the unlabelled hits.
 DOUBTED_IMPORTANCE = 0.01
 FEW_VALUES = 100
 
@@ -83,20 +83,24 @@ def learned_odds(
     true = true[spread_out(len(true), MAX_SEEDS)]
     false = false[spread_out(len(false), MAX_SEEDS)]
     weighted = _weighted(features, true)
+    background = _background(weighted, true, unlabelled, whole if whole and whole.size > hit_count else None)
     sample = _joined(
         _evenly(true, 1 / len(true)),
         _evenly(false, FALSE_IMPORTANCE / max(len(true), len(false))),
-        _background(weighted, true, unlabelled, whole if whole and whole.size > hit_count else None),
+        background,
     )
 
     kernel = _kernel(weighted, sample.hits)
     is_true = np.arange(len(sample.hits)) < len(true)
     links = _neighbour_links(kernel)
     odds = _smoothed(links, kernel_log_odds(kernel, is_true, FIT * sample.importance))
-    if whole:
-        importance = _doubting(sample.importance, odds, len(true) + len(false))
+    if whole and len(true) > 1:
+        seed_count = len(true) + len(false)
+        share = _true_share(kernel[: len(true), : len(true)], kernel[seed_count:, : len(true)], background.importance)
+        importance = sample.importance.copy()
+        importance[seed_count:] = _doubting(background.importance, odds[seed_count:], share)
         odds = _smoothed(links, kernel_log_odds(kernel, is_true, FIT * importance))
-    return _for_all(weighted, sample.hits, _votes(kernel, odds, RIDGE), odds)
+    return _for_all(weighted, sample.hits, _votes(kernel, odds), odds)
 
 
 def estimated_odds(features: list[Feature], seeds: Rows, hits: Rows, odds: Numbers, hit_count: int) -> LogOdds:
@@ -108,7 +112,7 @@ def estimated_odds(features: list[Feature], seeds: Rows, hits: Rows, odds: Numbe
         return LogOdds(np.zeros((0, hit_count), np.float32), float(odds.mean()))
     weighted = _weighted(features, seeds[spread_out(len(seeds), MAX_SEEDS)])
     sample = spread_out(len(hits), MAX_UNLABELLED)
-    votes = _votes(_kernel(weighted, hits[sample]), odds[sample], ROUGH_RIDGE)
+    votes = _votes(_kernel(weighted, hits[sample]), odds[sample])
     return _for_all(weighted, hits[sample], votes, odds[sample])
 
 
@@ -120,10 +124,21 @@ def _for_all(weighted: list[_Weighted], voters: Rows, votes: Matrix, odds: Numbe
     return LogOdds(parts, float(odds.mean() - sample_mean))
 
 
-def _doubting(importance: Numbers, odds: Numbers, seed_count: int) -> Numbers:
-    """Return a sample's importance without the unlabelled hits that look true. They would teach that it is false."""
-    best_first = seed_count + np.argsort(-odds[seed_count:], kind="stable")
-    is_doubted = importance[best_first].cumsum() <= DOUBTED_SHARE
+def _true_share(among_seeds: Numbers, with_seeds: Numbers, importance: Numbers) -> float:
+    """Estimate the share of the unlabelled hits that are true, from their dot products `with_seeds` that are true.
+
+    Half of all true hits are more like the seeds than the middling seed is like the other seeds.
+    """
+    with_others = among_seeds.sum(axis=1) - among_seeds.diagonal()
+    middling = np.median(with_others) / (len(among_seeds) - 1)
+    is_nearer = with_seeds.mean(axis=1) > middling
+    return 2 * float(importance[is_nearer].sum())
+
+
+def _doubting(importance: Numbers, odds: Numbers, true_share: float) -> Numbers:
+    """Return the unlabelled hits' importance with the best ones left out. Being true, they are no counterexamples."""
+    best_first = np.argsort(-odds, kind="stable")
+    is_doubted = importance[best_first].cumsum() <= min(DOUBTED * true_share, MOST_DOUBTED)
     doubting = importance.copy()
     doubting[best_first[is_doubted]] *= DOUBTED_IMPORTANCE
     return doubting
@@ -241,9 +256,9 @@ def _neighbour_links(kernel: Numbers) -> sparse.csr_array:
     return links + links.T + 1e-3 * sparse.eye_array(len(kernel))
 
 
-def _votes(kernel: Numbers, odds: Numbers, ridge: float) -> Matrix:
+def _votes(kernel: Numbers, odds: Numbers) -> Matrix:
     """Return the votes that give the sampled hits these log odds, and so carry them over to all: a ridge regression."""
-    system = kernel + ridge * np.eye(len(kernel))
+    system = kernel + RIDGE * np.eye(len(kernel))
     factor = linalg.cho_factor(system, check_finite=False)
     votes = linalg.cho_solve(factor, odds - odds.mean())
     return (votes - votes.mean()).astype(np.float32)

@@ -13,7 +13,7 @@ import polars as pl
 
 from asc.caching import cached_property
 from asc.corpus.column import Rows
-from asc.progress import log
+from asc.progress import checkpoint, log
 from asc.regression import Numbers
 from asc.search.ranking.features import Feature, spread_out
 from asc.search.ranking.hit_features import context_feature, hit_features, lemmas_to_embed
@@ -27,8 +27,8 @@ from asc.semantics.vectors import Matrix, Vectors, placed
 MOST_READ = 3000
 ROUND = 1000
 DRAWN = 500
-# Two thirds up the model. Lower layers tell a verb's senses apart less well, and higher ones an adposition's.
-DEPTH = 0.67
+# Just above the middle. Lower layers tell a verb's senses apart less well, and higher ones an adposition's.
+DEPTH = 0.6
 
 
 class Reading(NamedTuple):
@@ -92,6 +92,7 @@ class Reader:
 
     def read(self, hits: Rows, vectors: Sequence[Vectors]) -> Reading:
         """Return the features of these hits. `vectors` are those that all hits have."""
+        checkpoint()
         settings = self._settings
         surroundings = self._surroundings[hits]
         encoder = self.encoder
