@@ -6,6 +6,7 @@ import os
 import re
 import socket
 import webbrowser
+from collections.abc import Iterator
 from contextlib import ExitStack, suppress
 from itertools import count
 from pathlib import Path
@@ -54,6 +55,7 @@ def serve(
         level = log.level
         try:
             log.setLevel(logging.WARNING)  # Notes on each request's work would only clutter the terminal.
+            _learn_vectors(bench)
             if browser:
                 with suppress(OSError):  # The printed address serves as well.
                     page = opening_page(url)
@@ -64,6 +66,15 @@ def serve(
         finally:
             log.setLevel(level)
             bench.jobs.close()
+
+
+def _learn_vectors(bench: Workbench) -> None:
+    """Learn the corpus's vectors beside the first pages, so that the first ranking need not wait for them."""
+
+    def work() -> Iterator[object]:
+        yield bench.resources.corpus_vectors(bench.corpus)
+
+    bench.jobs.get("corpus vectors", "Learning vectors", "", work).listed = False
 
 
 def default_lexicon(corpus: Corpus) -> Path:
