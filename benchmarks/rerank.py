@@ -26,6 +26,7 @@ from asc.search.queries import parse_query
 from asc.search.ranking.reading import NOTHING_READ
 from asc.search.ranking.reranking import Reranker
 from asc.search.ranking.settings import RankerSettings
+from asc.semantics.hub import DEFAULT_MODEL
 from asc.semantics.resources import Resources
 
 QUERY = "pattern {{ G -> O; O -[case]-> P; P [{}] }}"
@@ -79,7 +80,7 @@ def scores(folder):
         "learned | the model, without context": {"similarities": ["lemma", "vectors", "syntax"]},
         "learned | corpus vectors": {"resources": Resources("corpus")},
         "learned | corpus vectors, WordNet and FrameNet": {"resources": Resources("corpus", wordnet, frames)},
-        "centroid | the model's vectors": {**centroid, "resources": Resources()},
+        "centroid | the model's vectors": {**centroid, "resources": Resources(f"hf:{DEFAULT_MODEL}")},
         "centroid | same lemma": {**centroid, "similarities": ["lemma"]},
         "centroid | Wu-Palmer in WordNet": {**centroid, "resources": Resources(wordnet=wordnet)},
         "centroid | a shared frame in FrameNet": {**centroid, "resources": Resources(frames=frames)},

@@ -1,7 +1,6 @@
 """Reranking with the real model: the passages that it reads, its rounds, and the workbench's refinement."""
 
 import itertools
-import logging
 import re
 import sys
 import threading
@@ -17,8 +16,8 @@ import asc
 from asc.corpus.corpus import Corpus
 from asc.search.hits import find_hits
 from asc.search.queries import parse_query
-from asc.search.ranking import learned, passages, reading, reranking
-from asc.search.ranking.reranking import Reranker, rerank
+from asc.search.ranking import learned, passages, reading
+from asc.search.ranking.reranking import Reranker
 from asc.search.ranking.surroundings import PASSAGE_PREFIX, Surroundings
 from asc.semantics import hub
 from asc.semantics.encoder import Encoder
@@ -103,7 +102,10 @@ def test_false_seeds_alone_sink_their_sense(model):
     assert are_businesses(found["sent_id"]) == [True] * 12 + [False] * 12
 
 
-@pytest.mark.parametrize("options", [["--vectors", "corpus"], ["--similarity", "lemma,syntax"], ["--vectors", "v.vec"]])
+@pytest.mark.parametrize(
+    "options",
+    [["--vectors", "corpus"], ["--similarity", "lemma,syntax"], ["--vectors", "v.vec"], ["--ranker", "centroid"]],
+)
 def test_a_ranking_that_names_other_means_uses_no_model(model, search, monkeypatch, options):
     write("v.vec", "run 1 0\n")
     monkeypatch.setattr(hub, "fetch_default_model", lambda: pytest.fail("The model was fetched."))
@@ -165,17 +167,6 @@ def test_of_many_hits_the_best_are_read_and_the_cache_changes_nothing(
     monkeypatch.setattr(reading, "MOST_READ", len(labels))
     if_read = Reranker(Corpus(EN.corpus), query).scores(labels)
     assert np.abs(scores - if_read)[~is_read].mean() < 0.1
-
-
-def test_the_default_model_embeds_only_the_commonest_lemmas_and_the_seeds_for_the_centroid(model, monkeypatch, caplog):
-    monkeypatch.setattr(reranking, "MOST_LEMMAS", 2)
-    nouns = ["tea", "tea", "brick", "brick", "stone", "coffee"]
-    write("c.conllu", "".join(sentence(f"{noun}//NOUN/0/root", f"s{at}") for at, noun in enumerate(nouns)))
-    seeds = pl.DataFrame({"N.lemma": ["coffee"]})
-    with caplog.at_level(logging.WARNING):
-        found = rerank(Corpus("c.conllu"), parse_query("pattern { N [upos=NOUN] }"), seeds, ranker="centroid")
-    assert list(found["N.lemma"].unique(maintain_order=True)) == ["coffee", "tea", "brick", "stone"]
-    assert "No vector for 2 of 4 lemmas" in caplog.text
 
 
 def test_a_terminal_gets_a_first_ranking_only_if_the_model_has_work_to_do(model, search, monkeypatch, tmp_path):

@@ -110,9 +110,9 @@ class Resources:
         return os.fspath(self._vectors_source).startswith(HUB)
 
     @property
-    def lacks_extra(self) -> bool:
-        """Whether the default model would be used, if only the extra were installed."""
-        return self._vectors_source is None and not hub.is_installed()
+    def names_no_vectors(self) -> bool:
+        """Whether the choice of vectors is left to asc."""
+        return self._vectors_source is None
 
     @property
     def asks_for_corpus(self) -> bool:

@@ -51,15 +51,14 @@ PAIR_AXES = 10
 
 
 def lemmas_to_embed(surroundings: pl.DataFrame, settings: RankerSettings) -> pl.Series:
-    """Return the lemmas whose vectors the features will ask for, the commonest first."""
+    """Return the lemmas whose vectors the features will ask for."""
     aspects = VECTOR_PRIORS if "syntax" in settings.similarities else ["lemma"]
     columns = []
     for slot, aspect in product(settings.slots, aspects):
         column = surroundings[f"{slot} {aspect}"]
         columns.append(column.explode() if column.dtype == pl.List else column)
-    counts = pl.concat(columns).rename("lemma").value_counts().filter(pl.col("lemma") != "")
-    lemmas = counts.sort("count", "lemma", descending=[True, False])["lemma"]
-    return lemmas.str.to_lowercase().unique(maintain_order=True)
+    lemmas = pl.concat(columns).unique()
+    return lemmas.filter(lemmas != "").str.to_lowercase().unique().sort()
 
 
 def hit_features(

@@ -44,7 +44,8 @@ def report_gaps(nodes: Iterable[NodeWords], vectors: Vectors | None, resources: 
     lemmas = words["lemma"]
     upos = words["upos"]
     if vectors:
-        _report(lemmas, placed(vectors.of(lemmas)), "vector", needed=resources.has_outside_vectors)
+        are_the_corpus = resources.names_no_vectors or resources.asks_for_corpus
+        _report(lemmas, placed(vectors.of(lemmas)), "vector", needed=not are_the_corpus)
     if resources.taxonomy:
         senses = resources.taxonomy.first_senses(lemmas, upos)
         _report(lemmas, senses != NO_SENSE, "sense in the wordnet")

@@ -39,7 +39,6 @@ from asc.tables import TableSource
 
 DIGITS = 4
 OWN_COLUMNS = {"score", "label", "why"}
-MOST_LEMMAS = 10_000  # That the default model embeds for the centroid ranker.
 WITHOUT_MODEL = f"This ranking has only the corpus's vectors. With the extra '{hub.EXTRA}' it would be better."
 
 
@@ -151,12 +150,7 @@ class Reranker:
     def _by_centroid(self, true: Rows, why: bool) -> _Scored:
         if not len(true):
             raise QueryError("The centroid ranker needs at least one seed that is true.")
-        vectors = self._vectors
-        if self.settings.embeds_lemmas:
-            # A seed's lemma may be too rare to have a vector yet.
-            lemmas = lemmas_to_embed(self._surroundings[true], self.settings).head(MOST_LEMMAS)
-            vectors = [self.settings.resources.vectors(lemmas, self.corpus)]
-        means = centroid_similarities(self._nodes, true, self.settings, vectors)
+        means = centroid_similarities(self._nodes, true, self.settings, self._vectors)
         scores = np.mean(list(means.values()), axis=0)
         return _Scored(scores, centroid_reasons(means) if why else None)
 
@@ -177,26 +171,25 @@ class Reranker:
         settings = self._plain_settings
         resources = settings.resources
         resources.load_lexicons()
-        chosen = None
-        vectors = []
-        if settings.reads_hits and settings.embeds_lemmas:
-            vectors.append(resources.corpus_vectors(self.corpus))  # They stand in for the model's.
-        elif "vectors" in settings.similarities:
-            chosen = resources.vectors(self._lemmas(), self.corpus)
-            vectors.append(chosen)
-            if "syntax" in settings.similarities and resources.has_outside_vectors:
-                # The corpus knows how a word behaves in the tree, which other vectors say little of.
-                vectors.append(resources.corpus_vectors(self.corpus))
-            if resources.lacks_extra:
-                log.warning("%s %s", WITHOUT_MODEL, how_to_install(hub.EXTRA))
-        report_gaps(self._nodes.values(), chosen, resources)
+        vectors = self._load_vectors() if "vectors" in settings.similarities else []
+        are_final = vectors and not (settings.reads_hits and settings.embeds_lemmas)
+        report_gaps(self._nodes.values(), vectors[0] if are_final else None, resources)
         return vectors
 
-    def _lemmas(self) -> pl.Series:
-        """Return the lemmas that need vectors. Of a model that nobody named, only the commonest are asked."""
-        lemmas = lemmas_to_embed(self._surroundings, self.settings)
-        is_bounded = self.settings.embeds_lemmas and "vectors" not in self.settings.resources.sources
-        return lemmas.head(MOST_LEMMAS) if is_bounded else lemmas
+    def _load_vectors(self) -> list[Vectors]:
+        settings = self._plain_settings
+        resources = settings.resources
+        if settings.ranker == "learned" and resources.names_no_vectors and not resources.expects_encoder:
+            log.warning("%s %s", WITHOUT_MODEL, how_to_install(hub.EXTRA))
+        # The corpus's vectors stand in for a model's until that has read a hit. The centroid ranker, which cannot learn
+        # what to ignore in a vector, does better with them than with the default model's.
+        if resources.names_no_vectors or (settings.reads_hits and settings.embeds_lemmas):
+            return [resources.corpus_vectors(self.corpus)]
+        chosen = resources.vectors(lemmas_to_embed(self._surroundings, settings), self.corpus)
+        if "syntax" in settings.similarities and resources.has_outside_vectors:
+            # The corpus knows how a word behaves in the tree, which other vectors say little of.
+            return [chosen, resources.corpus_vectors(self.corpus)]
+        return [chosen]
 
     @cached_property
     def _nodes(self) -> dict[str, NodeWords]:
