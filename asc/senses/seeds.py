@@ -17,6 +17,8 @@ from asc.tables import TableSource, read_table, table_name, whole_numbers
 SEED = "seed"
 SORTED = "sorted"
 PROPOSED = "proposed"
+# A proposed sense is called "proposal 1: ...".
+PROPOSAL = "proposal"
 
 
 def read_seeds(source: TableSource) -> pl.DataFrame:
@@ -25,10 +27,28 @@ def read_seeds(source: TableSource) -> pl.DataFrame:
     table = read_table(source, [], ["sent_id", "id", "sense"]).remove(sense="")
     if table.is_empty():
         raise TableError(f"{name} has no seed. Write a name or a number in the column 'sense' of a few rows.")
+    if "status" in table.columns:
+        table = _as_edited(table, name)
     number = whole_numbers(pl.col("id")).cast(pl.Int64, strict=False)
     if len(bad := table.filter(number.is_null() | (pl.col("sent_id") == ""))):
         raise TableError(f"{name}, row {bad['row'][0]}: give the sent_id, and as id the verb's number in its sentence.")
     return table.select("row", "sent_id", id=number, sense=whole_numbers(pl.col("sense")))
+
+
+def _as_edited(table: pl.DataFrame, name: str) -> pl.DataFrame:
+    """An editor may type their senses over a few of asc's proposals. The rest of those are then no seeds."""
+    is_untouched = (pl.col("status") == PROPOSED) & pl.col("sense").str.contains(rf"^{PROPOSAL} \d+: ")
+    edited = table.remove(is_untouched)
+    if 0 < len(edited) < len(table):
+        log.info("Left out %s of %s that still had a proposal.", counted(len(table) - len(edited), "row"), name)
+        table = edited
+    if unchecked := len(table.filter(status=SORTED)):
+        log.warning(
+            "Took as seeds %s of %s that asc had sorted. Empty the sense of those that you have not checked.",
+            counted(unchecked, "row"),
+            name,
+        )
+    return table
 
 
 def locate(table: ClauseTable, seeds: pl.DataFrame) -> pl.DataFrame:

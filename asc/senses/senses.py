@@ -13,7 +13,7 @@ from asc.progress import counted, first_few, log, progress
 from asc.semantics.resources import Resources
 from asc.senses.naming import name_groups
 from asc.senses.proposing import propose_groups, typicality
-from asc.senses.seeds import PROPOSED, SEED, SORTED, find_seeds
+from asc.senses.seeds import PROPOSAL, PROPOSED, SEED, SORTED, find_seeds
 from asc.senses.sorting import Sorter
 from asc.senses.space import Space, spaces
 from asc.senses.uses import MOST_USES, PLACE, count_uses, find_uses
@@ -93,7 +93,7 @@ def _seeds_of(space: Space, seeds: pl.DataFrame | None) -> pl.DataFrame | None:
 def _proposed(table: ClauseTable, space: Space, resources: Resources) -> pl.DataFrame:
     groups = propose_groups(space.points)
     names = name_groups(table, space.uses, groups, resources.default_encoder)
-    numbered = pl.Series([f"{number}. {name}" for number, name in enumerate(names, 1)])
+    numbered = pl.Series([f"{PROPOSAL} {number}: {name}" for number, name in enumerate(names, 1)])
     senses = pl.DataFrame({"number": groups, "rank": typicality(space.points, groups)})
     return senses.with_columns(sense=numbered.gather(groups), status=pl.lit(PROPOSED), confidence=None)
 
