@@ -13,7 +13,7 @@ from sklearn.metrics.cluster import contingency_matrix
 import asc
 from asc.constructions.table.clause_table import ClauseTable
 from asc.semantics.encoder import Encoder
-from asc.senses.proposing import propose_groups
+from asc.senses.proposing import propose_senses
 from asc.senses.sorting import Sorter
 from asc.senses.space import spaces
 from asc.senses.uses import find_uses
@@ -23,16 +23,16 @@ SURE = 0.8
 
 
 def labelled_spaces(corpus, gold):
-    """Yield each verb's points, the rows that have a gold sense, and those senses as numbers."""
+    """Yield each verb's space, the rows that have a gold sense, and those senses as numbers."""
     gold = pl.read_csv(gold, separator="\t", quote_char=None, infer_schema=False).cast({"id": pl.Int64})
     table = ClauseTable(asc.Corpus(corpus).for_revisiting())
     for space in spaces(find_uses(table, gold["verb"].unique().sort().to_list()), Encoder()):
         known = gold.join(space.uses.rows, on=["verb", "sent_id", "id"], maintain_order="left")
-        yield space.points, known["use"].to_numpy(), known["sense"].rank("dense").to_numpy().astype(int) - 1
+        yield space, known["use"].to_numpy(), known["sense"].rank("dense").to_numpy().astype(int) - 1
 
 
-def proposed(points, rows, senses):
-    groups = propose_groups(points)
+def proposed(space, rows, senses):
+    groups = propose_senses(space)
     crossed = contingency_matrix(senses, groups[rows])
     return {
         "groups": groups.max() + 1,
@@ -64,9 +64,9 @@ def seeded(sorter, rows, senses, each, draw):
 if __name__ == "__main__":
     scores = []
     for corpus, gold in zip(sys.argv[1::2], sys.argv[2::2], strict=True):
-        for points, rows, senses in labelled_spaces(corpus, gold):
-            scores.append(proposed(points, rows, senses))
-            sorter = Sorter(points)
+        for space, rows, senses in labelled_spaces(corpus, gold):
+            scores.append(proposed(space, rows, senses))
+            sorter = Sorter(space.points)
             scores += [seeded(sorter, rows, senses, each, draw) for each in (3, 7) for draw in range(DRAWS)]
     for column in pl.from_dicts(scores, infer_schema_length=None):
         print(f"{column.name}: {column.mean():.3f}")

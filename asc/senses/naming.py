@@ -1,93 +1,134 @@
-"""A name for a group of uses, from its pattern, types and typical words: `[person] work for [group]: firm, Enron`."""
+"""A name for a group of uses, from its pattern, types and typical words: `[person] work for sth [group]: firm, CIA`."""
+
+from dataclasses import replace
+from functools import partial
 
 import polars as pl
 
-from asc.constructions.notation import SUBJECT, Choice, Construction
+from asc.constructions.inventory import gathered
+from asc.constructions.notation import NO_SUBJECT, SUBJECT, Choice, Construction
 from asc.constructions.table.clause_table import ClauseTable
-from asc.corpus.column import Rows
+from asc.corpus.column import Rows, first_of_each
 from asc.corpus.words import respelt
-from asc.entries.labels import Labeller, WordOrder, pattern_label
+from asc.entries.fillers import count_fillers
+from asc.entries.labels import Labeller, WordOrder, is_nominal, pattern_label
+from asc.semantics.classes.nouns import NAME
 from asc.semantics.encoder import Encoder
 from asc.senses.uses import Uses
-from asc.slot_types.lemmas import IS_NOUN_OR_NAME, own_types, with_types
+from asc.slot_types.lemmas import IS_NAME, IS_NOUN_OR_NAME, own_types, with_types
+from asc.slot_types.slots import narrow_slots
 
 COUNT = pl.col("count")
+LEN = pl.len().cast(pl.Int64)
 WORDS = 4
 TYPES = 2
-# A type is named if it has this share of a slot's fillers, and a further pattern if it has this share of the group.
+# A type is named if it has this share of a slot's fillers, and a second pattern if it has this share of the group.
 TYPE_SHARE = 0.25
-PATTERN_SHARE = 0.2
-PATTERNS = 2
+PATTERN_SHARE = 0.15
+
+Pattern = tuple[str, Construction]  # With its lexeme.
 
 
 def name_groups(table: ClauseTable, uses: Uses, groups: Rows, encoder: Encoder | None) -> list[str]:
     """Return a name for each group, given each use's. Without the default `encoder`, names have no types."""
     group = pl.Series("group", groups, pl.Int64)
-    rows = uses.rows.with_columns(group)
     arguments = uses.dependents.filter("argument").remove("stranded").drop_nulls("slot")
     arguments = arguments.with_columns(group.gather(arguments["use"]))
     types = own_types(arguments, encoder, table.corpus.language) if encoder else None
     arguments = with_types(arguments, types)
 
-    namer = _Namer(table)
+    namer = _Namer(table, arguments)
+    patterns = _main_patterns(table, uses.rows.with_columns(group))
     words = _typical_words(arguments)
     names = []
     for number in range(groups.max() + 1):
-        own_rows = rows.filter(group=number)
-        own_arguments = arguments.filter(group=number)
-        patterns = _commonest_patterns(own_rows, own_arguments)
-        labels = [namer.label(lexeme, slots, own_arguments) for lexeme, slots in patterns]
-        typical = words.filter(group=number)["lemma"].head(WORDS)
-        names.append(": ".join(filter(None, ["; ".join(labels), ", ".join(typical)])))
+        labels = [namer.label(number, *pattern) for pattern in _folded(patterns.get(number, []))]
+        subject = namer.types.get((number, SUBJECT.number), "")
+        pattern = f"{subject} {'; '.join(dict.fromkeys(labels))}".strip()
+        names.append(": ".join(filter(None, [pattern, words.get(number)])))
     return names
 
 
-def _commonest_patterns(rows: pl.DataFrame, arguments: pl.DataFrame) -> list[tuple[str, list[int]]]:
-    """Return the lexeme and the complements of a group's main patterns. A subject may be there or not."""
-    complements = arguments.remove(relation="nsubj").group_by("use").agg(slots=pl.col("slot").unique().sort())
-    # A participle has no frame, and seems to lack the argument that it modifies.
-    whole = rows.drop_nulls("frame") if rows["frame"].count() else rows
-    patterns = whole.join(complements, on="use", how="left").with_columns(pl.col("slots").fill_null([]))
-    counts = patterns.group_by("lexeme", "slots").agg(pl.col("use").min(), count=pl.len()).sort(-COUNT.cast(int), "use")
-    is_main = (COUNT >= PATTERN_SHARE * len(whole)) | (pl.int_range(pl.len()) == 0)
-    return counts.filter(is_main).head(PATTERNS).select("lexeme", "slots").rows()
+def _main_patterns(table: ClauseTable, rows: pl.DataFrame) -> dict[int, list[Pattern]]:
+    """Return each group's commonest pattern, and perhaps the next. A participle has one only among its like."""
+    rows = rows.filter(pl.col("frame").is_not_null() | (pl.col("frame").count().over("group") == 0))
+    frames = gathered(table.frames.members.join(rows, on="frame", how="semi"), "frame")
+    counts = rows.group_by("group", "lexeme", "frame").agg(pl.col("use").min(), count=LEN).sort(-COUNT, "use")
+    is_main = (COUNT >= PATTERN_SHARE * COUNT.sum().over("group")) | pl.col("group").is_first_distinct()
+    main = first_of_each(counts.filter(is_main), 2, "group").join(frames, on="frame", how="left", maintain_order="left")
+
+    patterns: dict[int, list[Pattern]] = {}
+    for group, lexeme, slots in main.select("group", "lexeme", "slots").rows():
+        construction = table.inventory.construction(slots or [SUBJECT.number])
+        patterns.setdefault(group, []).append((lexeme, construction.without(NO_SUBJECT)))
+    return patterns
 
 
-def _typical_words(arguments: pl.DataFrame) -> pl.DataFrame:
-    """Return group and lemma for the words that are commoner in their group than elsewhere, the most typical first."""
-    is_content = IS_NOUN_OR_NAME | pl.col("upos").is_in(["VERB", "ADJ"])
-    words = arguments.filter(is_content).with_columns(filler=pl.col("lemma").str.to_lowercase())
-    is_subject = (pl.col("relation") == "nsubj").mean()
-    counts = words.group_by("group", "filler").agg(pl.col("lemma").max(), count=pl.len(), subject=is_subject)
-    # Subjects are the least particular to a sense, so they count half.
-    score = COUNT * COUNT / COUNT.sum().over("filler") * (1 - pl.col("subject") / 2)
-    return counts.sort(-score, "filler")
+def _folded(patterns: list[Pattern]) -> list[Pattern]:
+    """Write "work" and "work with sb" as "work (with sb)"."""
+    if len({lexeme for lexeme, _ in patterns}) != 1:
+        return patterns
+    by_length = sorted((construction.choices for _, construction in patterns), key=len)
+    shorter = by_length[0]
+    longer = by_length[-1]
+    if not set(shorter) <= set(longer):
+        return patterns
+    choices = [replace(choice, optional=choice not in shorter and not choice.is_subject) for choice in longer]
+    return [(patterns[0][0], Construction.of(choices))]
+
+
+def _typical_words(arguments: pl.DataFrame) -> dict[int, str]:
+    """Return the words that are commoner in each group than elsewhere.
+
+    Subjects are the least particular to a sense, so they count half. Of words that occur once, nouns of the slot's
+    usual type come first. The verb of a complement clause, or an adjective, must recur.
+    """
+    words = arguments.filter(IS_NOUN_OR_NAME | pl.col("upos").is_in(["VERB", "ADJ"]))
+    words = words.with_columns(
+        filler=pl.col("lemma").str.to_lowercase(),
+        weight=pl.when(relation="nsubj").then(0.5).otherwise(1),
+        of_its_type=pl.col("type").count().over("group", "slot", "type") * ~IS_NAME,
+    )
+    counts = words.group_by("group", "filler").agg(
+        pl.col("lemma", "of_its_type").max(), pl.col("weight").sum(), count=LEN, is_noun=IS_NOUN_OR_NAME.any()
+    )
+    score = pl.col("weight") * COUNT / COUNT.sum().over("filler")
+    ranked = counts.sort(score, "of_its_type", "filler", descending=[True, True, False])
+    typical = first_of_each(ranked.filter(pl.col("is_noun") | (COUNT > 1)), WORDS, "group")
+    return dict(typical.group_by("group").agg(pl.col("lemma").str.join(", ")).rows())
+
+
+def _main_types(arguments: pl.DataFrame) -> dict[tuple[int, int], str]:
+    """Return "[time, event]" for each group and slot that such types mostly fill."""
+    counts = arguments.drop_nulls("type").group_by("group", "slot", "type").agg(count=LEN).sort(-COUNT, "type")
+    is_main = (COUNT > 1) & (COUNT >= TYPE_SHARE * COUNT.sum().over("group", "slot"))
+    main = first_of_each(counts.filter(is_main).remove(type=NAME), TYPES, "group", "slot")
+    listed = main.group_by("group", "slot").agg(pl.col("type").str.join(", "))
+    return {(group, slot): f"[{types}]" for group, slot, types in listed.rows()}
 
 
 class _Namer:
-    def __init__(self, table: ClauseTable) -> None:
+    def __init__(self, table: ClauseTable, arguments: pl.DataFrame) -> None:
         self.table = table
         self.labeller = Labeller(table.rules)
-        self.order = WordOrder.of(table.rules)
-        self.origins = dict(table.lexemes.origins.select("verb", "expression_of").rows())
+        self.types = _main_types(arguments)
+        narrow = narrow_slots(count_fillers(arguments, "group", "is_person"), "group", table.rules.types)
+        self.is_person = {(group, slot): is_person for group, slot, is_person in narrow.rows()}
 
-    def label(self, lexeme: str, slots: list[int], arguments: pl.DataFrame) -> str:
-        """Return "[person] work for sb/sth [group]", given the arguments of all the group's uses."""
+    def label(self, group: int, lexeme: str, pattern: Construction) -> str:
+        """Return "work for sth [group]"."""
+        rules = self.table.rules
+        names = pl.DataFrame({"verb": [lexeme]}).join(
+            self.table.lexemes.origins.cast({"verb": pl.String}), on="verb", how="left"
+        )
+        headword, expression_of = names.select(respelt(pl.col("verb", "expression_of"), rules.labels.headword)).row(0)
+        slot_label = partial(self._slot_label, group)
+        return pattern_label(pattern, headword, expression_of, "", slot_label, WordOrder.of(rules))
 
-        def typed(choice: Choice) -> str:
-            return f"{self.labeller(choice)} {_main_types(arguments, choice)}".strip()
-
-        choices = [self.table.inventory.choices[slot] for slot in slots]
-        pattern = Construction.of([SUBJECT, *choices])
-        names = pl.DataFrame({"verb": [lexeme], "of": [self.origins.get(lexeme)]}, {"verb": str, "of": str})
-        headword, expression_of = names.select(respelt(pl.all(), self.table.rules.labels.headword)).row(0)
-        label = pattern_label(pattern, headword, expression_of, "", typed, self.order)
-        return f"{_main_types(arguments, SUBJECT)} {label}".strip()
-
-
-def _main_types(arguments: pl.DataFrame, choice: Choice) -> str:
-    """Return "[time, event]" for a slot that these types mostly fill, or nothing."""
-    fillers = arguments.filter(slot=pl.lit(choice.number, pl.UInt64))
-    counts = fillers.drop_nulls("type").group_by("type").agg(count=pl.len().cast(pl.Int64)).sort(-COUNT, "type")
-    main = counts.filter(COUNT > 1, COUNT >= TYPE_SHARE * COUNT.sum())["type"].head(TYPES)
-    return f"[{', '.join(main)}]" if len(main) else ""
+    def _slot_label(self, group: int, choice: Choice) -> str:
+        label = self.labeller(choice.required)
+        if not is_nominal(choice):
+            return label
+        key = (group, choice.required.number)
+        narrowed = self.labeller.narrowed(label, self.is_person.get(key))
+        return f"{narrowed} {self.types.get(key, '')}".strip()

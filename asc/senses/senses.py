@@ -12,7 +12,7 @@ from asc.errors import TableError
 from asc.progress import counted, first_few, log, progress
 from asc.semantics.resources import Resources
 from asc.senses.naming import name_groups
-from asc.senses.proposing import propose_groups, typicality
+from asc.senses.proposing import propose_senses, typicality
 from asc.senses.seeds import PROPOSAL, PROPOSED, SEED, SORTED, find_seeds
 from asc.senses.sorting import Sorter
 from asc.senses.space import Space, spaces
@@ -91,8 +91,8 @@ def _seeds_of(space: Space, seeds: pl.DataFrame | None) -> pl.DataFrame | None:
 
 
 def _proposed(table: ClauseTable, space: Space, resources: Resources) -> pl.DataFrame:
-    groups = propose_groups(space.points)
-    names = name_groups(table, space.uses, groups, resources.default_encoder)
+    groups = propose_senses(space)
+    names = name_groups(table, space.uses, groups, resources.needed_encoder("Senses", default=True))
     numbered = pl.Series([f"{PROPOSAL} {number}: {name}" for number, name in enumerate(names, 1)])
     senses = pl.DataFrame({"number": groups, "rank": typicality(space.points, groups)})
     return senses.with_columns(sense=numbered.gather(groups), status=pl.lit(PROPOSED), confidence=None)

@@ -12,7 +12,7 @@ NEIGHBOURS = 10
 # Ridge regression's penalty. With few seeds a high one is best, which comes near to comparing with their average.
 PENALTY = 2.0
 # Scores times this are log odds. It makes the average confidence about the share of uses that are sorted rightly.
-SHARPNESS = 5.0
+SHARPNESS = 7.0
 
 
 @dataclass(frozen=True)

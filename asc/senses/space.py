@@ -20,13 +20,13 @@ from asc.senses.uses import Uses
 DEPTH = 0.75
 
 # What each view counts for.
-VERB = 1.2
-COMPLEMENTS = 0.75
+VERB = 1.3
+COMPLEMENTS = 0.85
 SUBJECT = 0.5
 LEXEME = 1.5
-SLOT = 1.0
-SUBJECT_SLOT = 0.5
-ADJUNCT_SLOT = 0.4
+SLOT = 0.8
+SUBJECT_SLOT = 0.3
+ADJUNCT_SLOT = 0.5
 RELATION = 0.4
 KIND = 0.4
 CASE = 0.3
