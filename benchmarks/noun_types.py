@@ -4,7 +4,7 @@
 
 WORDNET is an English wordnet in WN-LMF with lexicographer files. The bundled weights come from Princeton University's
 WordNet 3.0. A score is on a tenth of the words, drawn with a fixed seed, that a first fit has not seen.
-It also lists the English nouns on which the probe has to be corrected.
+It also lists the types of the English nouns on which the probe is in doubt or wrong.
 """
 
 import re
@@ -18,7 +18,7 @@ import numpy as np
 import polars as pl
 
 from asc.semantics import hub
-from asc.semantics.classes.nouns import CLEAR, NAME, NAME_TYPES, TYPES
+from asc.semantics.classes.nouns import NAME, NAME_TYPES, TYPES
 from asc.semantics.classes.probe import BUNDLED, features, fit_probe, write_table
 from asc.semantics.encoder import Encoder
 from asc.semantics.unpacking import opened
@@ -67,6 +67,8 @@ NAMES_BY_SIZE = -0.5
 COMMON_NOUN = 5  # Its senses.
 PENALTY = 2e-5
 NAMES_PENALTY = 1e-4
+LISTED_SHARE = 0.05
+AGREED = 0.6
 HELD_OUT = 0.1
 SEED = 0
 
@@ -174,13 +176,13 @@ def fit_and_write(name, classes, examples, penalty):
     return probe
 
 
-def write_corrections(probe, examples):
-    """List the nouns whose type is clear in the wordnet, and which the probe gets wrong even so."""
-    right = examples.targets.argmax(axis=1)
-    is_missed = probe.probabilities(Encoder(), examples.words).argmax(axis=1) != right
-    table = pl.DataFrame({"lemma": examples.words, "type": pl.Series(TYPES).gather(right)})
-    table = table.filter(is_missed & (examples.targets.max(axis=1) >= CLEAR))
-    write_table(table, BUNDLED / "corrections-en.tsv", f"Nouns that the probe gets wrong. {COMMENT}")
+def write_senses(probe, examples):
+    """List the types of each noun's senses, unless the probe agrees with them by itself."""
+    agreement = (probe.probabilities(Encoder(), examples.words) * examples.targets).sum(axis=1)
+    rows, columns = np.nonzero((examples.targets >= LISTED_SHARE) & (agreement < AGREED)[:, None])
+    percent = (100 * examples.targets[rows, columns]).round().astype(int)
+    table = pl.DataFrame({"lemma": examples.words[rows], "type": pl.Series(TYPES)[columns], "percent": percent})
+    write_table(table, BUNDLED / "senses-en.tsv", f"The types of English nouns' senses. {COMMENT}")
 
 
 def main(path):
@@ -188,7 +190,7 @@ def main(path):
     nouns = {word: [sense for sense in own if not sense.is_instance] for word, own in words.items()}
     nouns = {word: own for word, own in nouns.items() if own}
     examples = examples_of(nouns, TYPES, BY_SIZE)
-    write_corrections(fit_and_write("nouns", TYPES, examples, PENALTY), examples)
+    write_senses(fit_and_write("nouns", TYPES, examples, PENALTY), examples)
     classes = (*NAME_TYPES, NAME)
     fit_and_write("names", classes, examples_of(as_names(words), classes, NAMES_BY_SIZE), NAMES_PENALTY)
 

@@ -27,8 +27,8 @@ TYPES = (
 ANIMATE = ("person", "group", "animal")
 NAME_TYPES = ("person", "group", "place", "time")
 NAME = "name"  # The type of any other name.
-# A type is clear in a wordnet if it has this share of a noun's senses.
-CLEAR = 0.75
+# A wordnet lacks some senses, so a type that it does not give a noun is still taken to have this share.
+UNLISTED = 0.02
 # Arabic lemmas have their vowels, and the text that the model has learnt from has none.
 UNWRITTEN = "[\u064b-\u0652]"
 
@@ -36,16 +36,17 @@ UNWRITTEN = "[\u064b-\u0652]"
 def type_probabilities(encoder: Encoder, lemmas: pl.Series, language: str = "") -> Matrix:
     """Return a row for each lemma, with the probability of each of the TYPES. The encoder must be the default one.
 
-    In the `language` of the wordnet itself, a list corrects the probe where that is known to be wrong.
+    In the `language` of the wordnet itself, a list says which types a noun's senses have: "soup" is no person.
     """
     probabilities = bundled("nouns").probabilities(encoder, lemmas.str.replace_all(UNWRITTEN, ""))
-    path = BUNDLED / f"corrections-{language.partition('-')[0]}.tsv"
+    path = BUNDLED / f"senses-{language.partition('-')[0]}.tsv"
     if path.is_file():
         listed = lemmas.str.to_lowercase().to_frame("lemma").with_row_index("row").join(read_table(path), on="lemma")
-        rows = listed["row"].to_numpy()
         columns = listed["type"].cast(pl.Enum(TYPES)).to_physical().to_numpy()
-        probabilities[rows] *= 1 - CLEAR
-        probabilities[rows, columns] += CLEAR
+        shares = np.full_like(probabilities, UNLISTED)
+        shares[listed["row"].to_numpy(), columns] += listed["percent"].to_numpy() / 100
+        probabilities *= shares
+        probabilities /= probabilities.sum(axis=1, keepdims=True)
     return probabilities
 
 
