@@ -19,11 +19,13 @@ PAGES = [ROOT / "README.md", ROOT / "gold/README.md", *sorted(ROOT.glob("docs/*.
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
-def test_examples_run_and_links_resolve(page, cli):
+def test_examples_run_and_links_resolve(page, cli, request):
     """Blocks marked sh, python and toml are run, and one with a title is saved under it.
 
     What needs a download or a server is marked console.
     """
+    if page.name == "senses.md":
+        request.getfixturevalue("model")
     text = page.read_text(encoding="utf-8")
     shutil.copytree(ROOT / "gold", "gold")
     for language, name, code in re.findall(r'```(\w+)(?: title="(.*?)")?\n(.*?)```', text, re.DOTALL):

@@ -56,7 +56,9 @@ WRITERS = {
     ("parse", "--output"): (["text.txt", "--lang", "en", "--model-dir", "."], "conllu"),
     ("profile", "--output"): ([EN.corpus, "give"], "csv"),
     ("search", "--output"): ([EN.corpus, QUERY], "csv"),
+    ("senses", "--output"): ([EN.corpus, "--verb", "give"], "csv"),
     ("show", "--output"): ([EN.corpus], "conllu"),
+    ("types", "--output"): ([EN.corpus], "csv"),
     ("vectors", "--output"): ([EN.corpus], "vec"),
 }
 
@@ -96,7 +98,9 @@ def test_the_walk_has_every_option_that_names_a_file():
 
 
 @pytest.mark.parametrize(("name", "option"), WRITERS)
-def test_a_command_replaces_its_own_output_and_nothing_else(cli, inputs, name, option):
+def test_a_command_replaces_its_own_output_and_nothing_else(cli, inputs, request, name, option):
+    if name in ("senses", "types"):
+        request.getfixturevalue("model")
     words, ending = WRITERS[name, option]
     command = [*name.split(), *words, option]
     contents = [b"verb,construction\ngive,V obj\n", "käsitsi".encode("cp1252")]
