@@ -10,11 +10,13 @@ import re
 from collections import deque
 from pathlib import Path
 
+import numpy as np
 import polars as pl
 from lexicon_helpers import GIVE, GIVE_TO, pattern
 from web_helpers import Site, Tab, finished, values
 
 from asc.lexicon.editor import Editor
+from asc.lexicon.evidence.sorting import RecentVerbs
 from asc.lexicon.sheets.review import write_review
 from asc.lexicon.storage import lexicon
 from asc.web.editing import lines
@@ -37,8 +39,15 @@ TYPED = dict.fromkeys(("definition", "note", "label", "type", "source"), "typed"
 NOT_LED_TO = {"/static/*", "/printed.css", "/export/*", "/jobs", "/jobs/*", "/jobs/*/stop", "/jobs/*/dismiss"}
 
 
+class Noise:
+    """In the place of the language model, since it does not matter here which sense a line is sorted into."""
+
+    def in_context(self, passages, places, depth):
+        return np.random.default_rng(0).normal(size=(len(places), 8)).astype(np.float32)
+
+
 def furnish(app):
-    """Give the lexicon senses, picked examples, marks, a saved search, a doubt, a deleted entry and a history.
+    """Give the lexicon senses, seeds, picked examples, marks, a search, a doubt, a deleted entry and a history.
 
     Return a review sheet that clashes with it.
     """
@@ -50,6 +59,9 @@ def furnish(app):
     give = editor.entry("give")
     editor.add_sense(give, "Hand over", give.patterns)
     editor.add_sense(give, "Allow")
+    uses = editor.verb_uses(give).uses.rows.select("sent_id", "id").rows()
+    for sense, use in zip(editor.entry("give").senses, uses, strict=False):
+        editor.add_seeds(sense, [use])
     both = pattern(editor, "give", GIVE)
     editor.edit(pattern(editor, "give", GIVE_TO), decision="accept")
     editor.edit(both.examples[0], decision="accept", text="Shorter.")
@@ -114,6 +126,9 @@ class Walk:
 def test_every_link_and_button_leads_to_a_sound_page(client, page, caplog, monkeypatch):
     monkeypatch.setattr(lines, "ROWS", 5)  # This gives the sample's lines a second page.
     monkeypatch.setitem(client.application.config, "SEND_FILE_MAX_AGE_DEFAULT", 600)
+    counter = client.application.bench.counter
+    monkeypatch.setattr(counter.resources, "needed_encoder", lambda *_, **__: Noise())
+    monkeypatch.setattr(counter, "recent", RecentVerbs(counter.table, counter.resources))
     site = Site(client.application)
     try:
         walk = Walk(site, page, furnish(site.app))

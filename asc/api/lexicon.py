@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 import pandas as pd
+import polars as pl
 
 from asc.api.inputs import CorpusLike, Strings, listed, opened
 from asc.defaults import MIN_CLAUSES, STRATEGIES, THRESHOLD
@@ -16,11 +17,13 @@ from asc.lexicon.evidence.building import build_lexicon
 from asc.lexicon.evidence.counting import Counter
 from asc.lexicon.evidence.named import Search
 from asc.lexicon.exports.exporting import export_lexicon
+from asc.lexicon.model import Entry
 from asc.lexicon.origin import as_remembered
 from asc.lexicon.sheets.applying import apply_sheet
 from asc.lexicon.sheets.review import write_review
 from asc.lexicon.storage import lexicon
 from asc.search.queries import lists_for
+from asc.senses.senses import as_proposed, as_table
 from asc.tables import TableSource
 
 HISTORY = ("change", "made", "editor", "kind", "description", "entry", "item", "field", "before", "after")
@@ -44,6 +47,20 @@ class Lexicon(Editor):
         with lexicon(self.path) as database:
             rows = history.edits(database, headword and reading.named_entry(database, headword))
         return pd.DataFrame(map(tuple, rows), columns=HISTORY)
+
+    def uses(self, entry: Entry) -> pd.DataFrame:
+        """Return the table of `asc.find_senses` for an entry's verb and seeds. `sense` is a sense's number.
+
+        Until two senses have seeds, it has proposals.
+        """
+        entry = self._verb_entry(entry)
+        found = self.verb_uses(entry)
+        if sorted_uses := found.sorted_by(self.seeds(entry)):
+            numbers = {sense.id: str(sense.number) for sense in entry.senses}
+            rows = sorted_uses.rows.with_columns(pl.col("sense").replace_strict(numbers))
+        else:
+            rows = found.uses.rows.hstack(as_proposed(self.any_counter().table, found.space, found.resources))
+        return as_table(rows).to_pandas()
 
     def build(
         self,
@@ -78,6 +95,7 @@ class Lexicon(Editor):
 
     def review(self, sheet: StrPath, *, verbs: Strings | None = None, force: bool = False) -> None:
         """Write a sheet for an editor."""
+        self.count_sorted()
         write_review(self.path, Path(sheet), listed(verbs), force)
 
     def apply(self, sheet: TableSource, *, conflicts: str = "stop") -> int:
@@ -95,4 +113,5 @@ class Lexicon(Editor):
 
         `format` is xlsx, csv, json, dmlex, tei, gold or html. By default the output's ending names it.
         """
+        self.count_sorted()
         export_lexicon(self.path, Path(output), format, accepted, force)

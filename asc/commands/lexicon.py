@@ -163,8 +163,10 @@ def review(
     force: Force = False,
 ) -> None:
     """Write a spreadsheet in which to accept, reject, add and annotate."""
+    from asc.lexicon.editor import Editor
     from asc.lexicon.sheets.review import write_review
 
+    Editor(lexicon).count_sorted()
     write_review(lexicon, output, verb or (), force)
 
 
@@ -205,6 +207,8 @@ def export(
     force: Force = False,
 ) -> None:
     """Export the lexicon as a table, as data or as a dictionary to print."""
+    from asc.lexicon.editor import Editor
     from asc.lexicon.exports.exporting import export_lexicon
 
+    Editor(lexicon).count_sorted()
     export_lexicon(lexicon, output, form, accepted, force)

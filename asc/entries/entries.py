@@ -92,7 +92,7 @@ def gather_entries(
             cases=_cases(of_verb),
             totals=count_fillers(of_all_verbs),
         )
-        return counts, candidates(shard, shortcomings(shard, found, inside), table.rules.examples)
+        return counts, candidates(shard, shortcomings(shard, finder.exemplary(found), inside), table.rules.examples)
 
     def shard_counts() -> Iterator[_EntryCounts]:
         for counts, own_candidates in table.map(survey, "Counting fillers", verbs):

@@ -56,7 +56,7 @@ def find_items(table: ClauseTable, listing: Listing, folded: list[Folded] | None
         is_passive=mostly_passive & bool(table.rules.labels.passive),
     )
     frames = listing.frames.join(owners, on="clique")
-    variants = _commonest_variants(table, variant_counts(table, frames, items, "item"))
+    variants = commonest_variants(table, variant_counts(table, frames, items, "item"))
     items = items.with_columns(passive_verb=_passive_verbs(table, items))
     return labelled(table, Items(patterns, items, forms, listing.frames, variants))
 
@@ -113,8 +113,12 @@ class Finder:
         inside = found.select("clause", "form", "item").join(shard.arguments.select(OF_FILLER), on="clause")
         return Assigned(found, inside.join(self.slots, on=["form", "slot"], how="semi"))
 
+    def exemplary(self, found: pl.DataFrame) -> pl.DataFrame:
+        """Return those of the clauses that were `found` which may be offered as examples."""
+        return found
 
-def _commonest_variants(table: ClauseTable, counts: pl.DataFrame) -> dict[int, dict[int, str]]:
+
+def commonest_variants(table: ClauseTable, counts: pl.DataFrame) -> dict[int, dict[int, str]]:
     commonest = counts.filter(pl.int_range(pl.len()).over("item", "slot") < VARIANTS)
     variants: defaultdict[int, dict[int, str]] = defaultdict(dict)
     for item, slot, text in listed_variants(commonest, table.inventory, "item").rows():

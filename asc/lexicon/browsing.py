@@ -1,7 +1,8 @@
 """Lists across a lexicon: its verbs, its constructions, and the verbs that a construction attracts."""
 
+import json
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import polars as pl
@@ -9,6 +10,7 @@ import polars as pl
 from asc.association import log_likelihood
 from asc.constructions.notation import Construction
 from asc.lexicon.notation import parsed
+from asc.lexicon.storage import IN_LIST
 
 ROWS = "FROM listed_patterns p JOIN full_entries e ON e.id = p.entry WHERE NOT e.deleted"
 IS_DOUBTFUL = "NOT p.own AND p.id IN (SELECT proposal FROM doubts JOIN patterns ON id = pattern WHERE NOT deleted)"
@@ -115,3 +117,9 @@ def tally(database: sqlite3.Connection) -> dict[str, int]:
     """Return how many patterns are accepted, rejected, undecided ("") or `doubtful`."""
     query = f"SELECT iif({IS_DOUBTFUL}, 'doubtful', decision), count(*) {ROWS} GROUP BY 1"
     return dict.fromkeys(("accept", "reject", "", "doubtful"), 0) | dict(database.execute(query))
+
+
+def with_entries(database: sqlite3.Connection, verbs: Iterable[str]) -> list[str]:
+    """Return those of these verbs that have an entry."""
+    query = f"SELECT verb FROM listed_entries WHERE pos = 'verb' AND verb {IN_LIST}"
+    return [verb for (verb,) in database.execute(query, [json.dumps(list(verbs))])]

@@ -15,21 +15,26 @@ from typing import TypeVar
 from asc.corpus.trees import find_trees
 from asc.errors import AscError, LexiconError
 from asc.lexicon import reading
-from asc.lexicon.editing import entries, examples, fields, history, marks, patterns
+from asc.lexicon.editing import entries, examples, fields, history, marks, patterns, seeds
 from asc.lexicon.editing.changes import Author, Change
 from asc.lexicon.editing.history import Step
 from asc.lexicon.editing.patterns import Typed
+from asc.lexicon.evidence.claims import seeds_of
 from asc.lexicon.evidence.counting import Counter
+from asc.lexicon.evidence.dividing import Likelihoods
 from asc.lexicon.evidence.lines import ALL, UNEXPLAINED, Concordancer, Lines
 from asc.lexicon.evidence.named import Search, search_lines
+from asc.lexicon.evidence.sorting import Place, VerbUses
+from asc.lexicon.evidence.spreading import spreads
 from asc.lexicon.evidence.typed import check_known, in_labels
-from asc.lexicon.model import ACCEPT, Entry, Example, Item, Line, Pattern, Sense
+from asc.lexicon.model import ACCEPT, NAMED, Entry, Example, Item, Line, Pattern, Seed, Sense
 from asc.lexicon.origin import has_corpus, remembered_corpus
 from asc.lexicon.storage import lexicon
-from asc.progress import log
+from asc.progress import counted, log
 
 Kind = TypeVar("Kind", bound=Item)
 
+LAST_WORD = 1 << 31
 DECIDED = {
     False: {"accept": "Accepted", "reject": "Rejected", "": "Cleared the decision on"},
     True: {"accept": "Picked", "reject": "Ruled out", "": "Cleared the decision on"},
@@ -51,6 +56,8 @@ class Editor:
         self.path = path
         self.author = Author(editor_name(name), window or secrets.token_hex(8))
         self._counter = counter
+        # Counting takes longer than sorting. Whoever turns this off has `count_sorted` to catch up with.
+        self.counts_at_once = True
 
     def entries(self, headwords: Iterable[str] | None = None) -> list[Entry]:
         """Return these entries, or all, in dictionary order."""
@@ -184,7 +191,7 @@ class Editor:
             kept = _now(change, into)
             gone = _now(change, other)
             if isinstance(kept, Sense) and isinstance(gone, Sense) and kept.id != gone.id:
-                entries.merge_senses(change, kept, gone)
+                seeds.merge_senses(change, kept, gone)
             elif isinstance(kept, Pattern) and isinstance(gone, Pattern) and kept.id != gone.id:
                 patterns.merge_patterns(change, kept, [gone], typed)
             else:
@@ -223,6 +230,56 @@ class Editor:
         with self._changing(f"Settled {proposal} as {verdict}", proposal, *same_as) as change:
             patterns.settle(change, _now(change, proposal), [_now(change, one) for one in same_as])
 
+    def seeds(self, entry: Entry) -> tuple[Seed, ...]:
+        """Return the uses that were put into an entry's senses, including any that the corpus no longer has."""
+        _check_items(entry)
+        with lexicon(self.path) as database:
+            return seeds_of(database, entry.id)
+
+    def add_seeds(self, to: Entry | Sense, uses: Iterable[Place]) -> Sense:
+        """Put uses into a sense, or given an entry into a new one. Each is a sent_id and the verb's id in there."""
+        places = _places(uses)
+        entry = self._verb_entry(to)
+        found = self.verb_uses(entry, places)
+        lines = [found.as_seed(place, "") for place in places]
+        what = f"“{marks.Hit('', '', lines[0].sentence)}”" if len(lines) == 1 else counted(len(lines), "line")
+        with self._changing(f"Put {what} into {to if isinstance(to, Sense) else 'a new sense'}", to) as change:
+            sense = to.id if isinstance(to, Sense) else entries.add_sense(change, entry.id)
+            for line in lines:
+                seeds.add_seed(change, entry.id, line._replace(sense=sense))
+        return self._read(Sense, sense)
+
+    def remove_seeds(self, entry: Entry, uses: Iterable[Place]) -> None:
+        """Take uses out of the senses that they were put into. They are then sorted like any other."""
+        places = _places(uses)
+        owner = self._verb_entry(entry)
+        with self._changing(f"Took {counted(len(places), 'line')} out of the seeds of {owner}", entry) as change:
+            for sent_id, word in places:
+                seeds.remove_seed(change, owner.id, sent_id, word)
+
+    def sort_patterns(self, entry: Entry) -> Entry:
+        """Move each unsorted pattern to the main sense of its clauses, and copy it to any other that has enough."""
+        now = self._verb_entry(entry)
+        sorted_uses = self.verb_uses(now).sorted_by(self.seeds(now))
+        if sorted_uses is None:
+            raise LexiconError(f"Patterns can be sorted once two senses of {now} have seeds.")
+        with lexicon(self.path) as database:
+            concordancer = Concordancer(self.any_counter(), database, now)
+        wanted = spreads(concordancer.table, concordancer.plan(), now, Likelihoods(now.verb, sorted_uses))
+        sense_of = sorted_uses.by_sentence()
+        with self._changing(f"Sorted the patterns of {now} into its senses", entry) as change:
+            for spread in wanted:
+                seeds.spread_pattern(change, spread.copies, spread.senses, sense_of)
+        return self._read(Entry, entry.id)
+
+    def verb_uses(self, entry: Entry, also: Sequence[Place] = ()) -> VerbUses:
+        """Return the uses that an entry's seeds sort. For a sampled verb, they include the seeds and any `also`."""
+        places = [(seed.sent_id, seed.id) for seed in self.seeds(entry)]
+        found = self._fitting_counter().recent.uses(entry.verb, [*places, *also])
+        if not found.total:
+            raise LexiconError(f"The corpus has no use of '{entry.verb}'.")
+        return found
+
     def mark(self, search: str, hit: marks.Hit, label: bool | None, revision: int | None = None) -> None:
         """Mark a hit of a workbench search as true or false, or with None unmark it, as it was at a `revision`."""
         done = "Unmarked a hit" if label is None else f"Marked a hit as {str(label).lower()}"
@@ -258,6 +315,13 @@ class Editor:
             log.warning("The change is saved, but its patterns are not counted yet. %s", cause)
         return False
 
+    def count_sorted(self) -> None:
+        """Count, if the figures have yet to follow some seeds."""
+        with lexicon(self.path) as database:
+            is_behind = database.execute("SELECT 1 FROM uncounted JOIN seeds USING (entry)").fetchone()
+        if is_behind:
+            self.count()
+
     @contextmanager
     def _changing(self, description: str, *items: Item) -> Iterator[Change]:
         _check_items(*items)
@@ -265,13 +329,21 @@ class Editor:
             change = Change(database, self.author, min((item.revision for item in items), default=None))
             yield change
             change.finish(description)
-        if change.needs_count:
+        if change.needs_count and self.counts_at_once:
             self.count()
 
     def _read(self, kind: type[Kind], key: str) -> Kind:
         item = self.item(key)
         assert isinstance(item, kind)
         return item
+
+    def _verb_entry(self, item: Entry | Sense) -> Entry:
+        _check_items(item)
+        with lexicon(self.path) as database:
+            entry = reading.entry_of(database, item.id)
+        if entry.pos == NAMED or not isinstance(item, Entry | Sense):
+            raise LexiconError("Only the uses of a verb's entry are sorted into senses. A saved search has marks.")
+        return entry
 
     def _understood(self, place: Item, text: str) -> Typed:
         _check_items(place)
@@ -305,6 +377,16 @@ def _check_items(*items: object) -> None:
     for item in items:
         if not isinstance(item, Item):
             raise LexiconError(f"Give an item as it was read, as from `entry` or `item`, and not {item!r:.60}.")
+
+
+def _places(uses: Iterable[Place]) -> list[Place]:
+    try:
+        places = [(str(sent_id), int(word)) for sent_id, word in uses]
+    except (TypeError, ValueError):
+        places = []
+    if not places or any(abs(word) > LAST_WORD for _, word in places):
+        raise LexiconError("Give a list of uses, each as a sent_id and the verb's id in that sentence: [('s1', 2)].")
+    return list(dict.fromkeys(places))
 
 
 def _now(change: Change, item: Kind) -> Kind:

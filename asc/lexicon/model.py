@@ -117,6 +117,10 @@ class Pattern(Item):
         proposed = [example for example in self.examples if not example.decision]
         return picked or proposed[:PROPOSED_EXAMPLES]
 
+    def is_like(self, other: "Pattern") -> bool:
+        """Return whether two patterns have the same slots, as a copy has."""
+        return not self.query and (self.construction, self.fixed) == (other.construction, other.fixed)
+
     def __str__(self) -> str:
         return f"“{_short(self.label)}”"
 
@@ -128,6 +132,14 @@ class Sense(Item):
     definition: str
     note: str
     patterns: list[Pattern]
+
+    @property
+    def count(self) -> int | None:
+        """The clauses of its patterns, unless one of them is not counted or shares clauses with another."""
+        kept = [pattern for pattern in self.patterns if pattern.decision != REJECT]
+        if not kept or any(pattern.count is None or pattern.shared for pattern in kept):
+            return None
+        return sum(pattern.count or 0 for pattern in kept)
 
     def __str__(self) -> str:
         return f"sense {self.number}"
@@ -172,6 +184,15 @@ class Line(NamedTuple):
     text: str
     spans: list[Span]
     sent_id: str
+
+
+class Seed(NamedTuple):
+    """A use that an editor has put into a `sense`: word `id` of a `sentence`, which has brackets around that word."""
+
+    sense: str
+    sent_id: str
+    id: int
+    sentence: str
 
 
 def _short(text: str) -> str:

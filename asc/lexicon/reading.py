@@ -182,6 +182,8 @@ class _Reader:
         has_new_headword = entry["is_renamed"] or entry["verb"] != entry["first_verb"]
         has_new_headword |= row["proposed_in"] != entry["id"]
         is_as_proposed = row["construction"] == row["proposed_as"] and not row["fixed"]
+        # Its copies may have taken the clauses that made a slot "sb/sth".
+        is_as_proposed &= sum(one["construction"] == row["construction"] for one in self.patterns[entry["id"]]) == 1
         if (
             is_as_proposed
             and _is_readable(row["proposed_label"], choices.values())

@@ -80,6 +80,17 @@ CREATE TABLE marks (
 );
 CREATE INDEX marks_by_search ON marks (search);
 
+-- A use that was put into a sense. `word` is the verb's id in the `sentence`, which has brackets around it.
+CREATE TABLE seeds (
+    id TEXT PRIMARY KEY,
+    entry TEXT NOT NULL REFERENCES entries,
+    sent_id TEXT NOT NULL,
+    word INTEGER NOT NULL,
+    sentence TEXT NOT NULL,
+    sense TEXT REFERENCES senses
+);
+CREATE INDEX seeds_by_entry ON seeds (entry);
+
 -- THE HISTORY. Rows are only ever added. The highest id of a change is the lexicon's revision.
 
 CREATE TABLE changes (

@@ -46,8 +46,11 @@ def find_senses(
         for batch in _batches(verbs):
             for space in spaces(find_uses(table, batch, given), encoder):
                 own_seeds = _seeds_of(space, given)
-                senses = _proposed(table, space, resources) if own_seeds is None else _sorted(space, own_seeds)
-                tables.append(_rows(space, senses))
+                if own_seeds is None:
+                    senses = as_proposed(table, space, resources)
+                else:
+                    senses = sort_uses(Sorter(space.points), own_seeds)
+                tables.append(as_table(space.uses.rows.hstack(senses)))
                 advance((len(tables) - 1) / len(verbs))
     return pl.concat(tables)
 
@@ -90,7 +93,8 @@ def _seeds_of(space: Space, seeds: pl.DataFrame | None) -> pl.DataFrame | None:
     return None
 
 
-def _proposed(table: ClauseTable, space: Space, resources: Resources) -> pl.DataFrame:
+def as_proposed(table: ClauseTable, space: Space, resources: Resources) -> pl.DataFrame:
+    """Return for each use its `sense` with that one's `number`, its `rank` there, its status and its confidence."""
     groups = propose_senses(space)
     names = name_groups(table, space.uses, groups, resources.needed_encoder("Senses", default=True))
     numbered = pl.Series([f"{PROPOSAL} {number}: {name}" for number, name in enumerate(names, 1)])
@@ -98,20 +102,23 @@ def _proposed(table: ClauseTable, space: Space, resources: Resources) -> pl.Data
     return senses.with_columns(sense=numbered.gather(groups), status=pl.lit(PROPOSED), confidence=None)
 
 
-def _sorted(space: Space, seeds: pl.DataFrame) -> pl.DataFrame:
+def sort_uses(sorter: Sorter, seeds: pl.DataFrame) -> pl.DataFrame:
+    """Return the same and the `probabilities` of all senses, given each seed's use and sense."""
     names = seeds["sense"].unique(maintain_order=True)
     numbers = seeds["sense"].cast(pl.Enum(names)).to_physical().to_numpy().astype(np.intp)
-    probabilities = Sorter(space.points).probabilities(seeds["use"].to_numpy(), numbers)
+    probabilities = sorter.probabilities(seeds["use"].to_numpy(), numbers)
     senses = pl.DataFrame({"number": probabilities.argmax(axis=1), "rank": probabilities.max(axis=1)})
     is_seed = pl.int_range(pl.len()).is_in(seeds["use"].implode())
     return senses.with_columns(
+        probabilities=probabilities,
         sense=names.gather(senses["number"]),
         status=pl.when(is_seed).then(pl.lit(SEED)).otherwise(pl.lit(SORTED)),
         confidence=pl.col("rank").cast(pl.Float64).round(2),
     )
 
 
-def _rows(space: Space, senses: pl.DataFrame) -> pl.DataFrame:
+def as_table(rows: pl.DataFrame) -> pl.DataFrame:
+    """Return the COLUMNS, given a verb's uses joined to their senses."""
     expression = pl.when(pl.col("lexeme") != pl.col("verb")).then("lexeme").otherwise(pl.lit(""))
-    rows = space.uses.rows.hstack(senses).with_columns(expression=expression, sentence="text")
+    rows = rows.with_columns(expression=expression, sentence="text")
     return rows.sort("number", -pl.col("rank").round(4), "use").select(COLUMNS.names()).cast(COLUMNS)

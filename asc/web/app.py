@@ -10,7 +10,7 @@ from asc.corpus.running_text import cut_at
 from asc.errors import AscError
 from asc.progress import counted
 from asc.web import access, discovery, entries, exports, glossary, pages, search, sentences
-from asc.web.editing import building, changes, forms, history, lines, sheets
+from asc.web.editing import building, changes, forms, history, lines, senses, sheets
 from asc.web.jobs import UNEXPECTED
 from asc.web.workbench import Workbench
 
@@ -45,7 +45,7 @@ def create_app(bench: Workbench, token: str) -> Flask:
     app.before_request(access.refuse_other_sites)
     for module in (pages, entries, exports, sentences, search, discovery, glossary):
         app.register_blueprint(module.routes)
-    for module in (forms, changes, lines, history, sheets, building):
+    for module in (forms, changes, lines, senses, history, sheets, building):
         app.register_blueprint(module.routes)
     app.after_request(_with_headers)
     for kind in (AscError, OSError, HTTPException):

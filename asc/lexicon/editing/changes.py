@@ -23,13 +23,21 @@ PARENTS = {
     "senses": "entry",
     "slots": "pattern",
     "marks": "",
+    "seeds": "entry",
 }
 PLACES = ("entry", "sense", "pattern")
 # A change to one of these may give an entry's clauses to other patterns.
-COUNTED = {"patterns": ("construction", "fixed", "query", "entry", "deleted"), "entries": ("headword", "written")}
+COUNTED = {
+    "patterns": ("construction", "fixed", "query", "entry", "deleted"),
+    "entries": ("headword", "written"),
+    "seeds": ("sense",),
+}
+# So may one of these, in an entry whose uses are sorted by seeds.
+SORTED_BY = {("patterns", "sense"), ("senses", "deleted")}
 PARTS = """WITH own AS (SELECT id FROM patterns WHERE :id IN (id, entry, sense))
 SELECT :id UNION SELECT id FROM own UNION SELECT id FROM senses WHERE entry = :id
-UNION SELECT id FROM slots WHERE pattern IN own UNION SELECT id FROM examples WHERE pattern IN own"""
+UNION SELECT id FROM slots WHERE pattern IN own UNION SELECT id FROM examples WHERE pattern IN own
+UNION SELECT id FROM seeds WHERE :id IN (entry, sense)"""
 SINCE = f"""SELECT item, field, before, after, change, editor, window, description
 FROM edits JOIN changes c ON c.id = change
 WHERE item {IN_LIST} AND change > ? AND ?3 IN (field, '') ORDER BY change"""
@@ -103,7 +111,8 @@ class Change:
                 self.check_alive(item)
             elif value:
                 self.check_parts_unchanged(item)
-            if field in PLACES and value:
+            # Undo may give a seed back to a deleted sense, where it lies idle.
+            if field in PLACES and value and table != "seeds":
                 self.check_alive(value)
             self._write(table, row, field, value)
 
@@ -138,7 +147,7 @@ class Change:
 
     def check_alive(self, item: str) -> None:
         for table, row in self._lineage(item):
-            if table not in ("slots", "marks") and row["deleted"]:
+            if table not in ("slots", "marks", "seeds") and row["deleted"]:
                 raise Conflict("Nothing was changed, since this has been deleted. The entry's history can restore it.")
 
     def finish(self, description: str, kind: str = "edit", reverses: int | None = None) -> int | None:
@@ -169,6 +178,8 @@ class Change:
         self.edited.add((item, field))
         if field in COUNTED.get(table, ()) or self._needs_counting(lineage.get("patterns"), (table, field)):
             self._count_again(lineage["entries"])
+        if (table, field) in SORTED_BY and self._has_seeds(lineage["entries"]):
+            self._count_again(lineage["entries"])
         if field == "entry":
             self._count_again(row["entry"])
 
@@ -178,6 +189,9 @@ class Change:
         if row is None:
             return False
         return row["count"] is None or (changed == ("patterns", "decision") and not row["is_exact"])
+
+    def _has_seeds(self, entry: str) -> bool:
+        return bool(self.database.execute("SELECT 1 FROM seeds WHERE entry = ? AND sense NOT NULL", [entry]).fetchone())
 
     def _count_again(self, entry: str) -> None:
         self.needs_count = True

@@ -11,11 +11,13 @@ import polars as pl
 
 from asc.constructions.selection import as_in_corpus, verb_names
 from asc.constructions.table.clause_table import ClauseTable
-from asc.lexicon.model import REJECT
+from asc.lexicon.model import REJECT, Seed
 
 EDITED = """SELECT * FROM full_entries WHERE pos = 'verb' AND (?1 IS NULL OR id IN (SELECT value FROM json_each(?1)))
 AND is_edited ORDER BY id"""
 PATTERNS = "SELECT * FROM full_patterns WHERE entry = ? ORDER BY id"
+SEEDS = """SELECT sense, sent_id, word, sentence FROM seeds JOIN senses s ON s.id = sense
+WHERE seeds.entry = ? AND NOT deleted ORDER BY position NULLS LAST, s.rowid, seeds.rowid"""
 TAKEN = "SELECT 1 FROM full_entries WHERE ? IN (first_verb, verb) AND id != ? AND pos = 'verb' AND is_edited"
 # A pattern that was moved to another entry is not proposed again in its first one.
 MOVED = "SELECT id, proposed_as, proposed_in FROM full_patterns WHERE written AND proposed_in != entry"
@@ -37,6 +39,7 @@ class Claim(NamedTuple):
     fixed: str = ""
     is_written: bool = False
     rivals: tuple[str, ...] = ()
+    sense: str | None = None
 
 
 class Edited(NamedTuple):
@@ -44,6 +47,12 @@ class Edited(NamedTuple):
 
     names: tuple[str, ...]
     claims: tuple[Claim, ...]
+    seeds: tuple[Seed, ...]
+
+
+def seeds_of(database: sqlite3.Connection, entry: str) -> tuple[Seed, ...]:
+    """Return an entry's seeds, sense by sense."""
+    return tuple(Seed(*row) for row in database.execute(SEEDS, [entry]))
 
 
 def edited_entries(database: sqlite3.Connection, ids: Collection[str] | None = None) -> dict[str, Edited]:
@@ -58,7 +67,7 @@ def edited_entries(database: sqlite3.Connection, ids: Collection[str] | None = N
         rows = database.execute(PATTERNS, [entry["id"]]).fetchall()
         claims = [claim for row in rows if row["own"] for claim in _claims(row, rows)]
         names = (entry["first_verb"], entry["verb"], entry["headword"])
-        edited[entry["id"]] = Edited(names, (*claims, *moved[entry["id"]]))
+        edited[entry["id"]] = Edited(names, (*claims, *moved[entry["id"]]), seeds_of(database, entry["id"]))
     return edited
 
 
@@ -69,7 +78,7 @@ def _claims(row: sqlite3.Row, of_entry: list[sqlite3.Row]) -> list[Claim]:
     if not row["deleted"]:
         standing = Standing.REJECTED if row["decision"] == REJECT else Standing.KEPT
         is_written = bool(row["written"])
-        claims.append(Claim(row["id"], row["construction"], standing, row["fixed"], is_written, rivals))
+        claims.append(Claim(row["id"], row["construction"], standing, row["fixed"], is_written, rivals, row["sense"]))
     if row["proposed_as"] and (row["deleted"] or row["written"]):
         claims.append(Claim(row["id"], row["proposed_as"], Standing.DISMISSED, rivals=rivals))
     return claims

@@ -18,14 +18,18 @@ from asc.constructions.table.clause_table import ClauseTable
 from asc.corpus.corpus import Corpus
 from asc.entries.adjuncts import Background, background
 from asc.entries.entries import Entries, gather_entries
+from asc.errors import ModelError
 from asc.lexicon.evidence.claims import Edited, corpus_verbs, edited_entries
+from asc.lexicon.evidence.dividing import Likelihoods
 from asc.lexicon.evidence.following import find_doubts
 from asc.lexicon.evidence.named import count_searches, searches_of, store_searches
 from asc.lexicon.evidence.plan import Plan
+from asc.lexicon.evidence.sorting import RecentVerbs
 from asc.lexicon.evidence.writing import Writer, clear, store
 from asc.lexicon.notation import entry_id
 from asc.lexicon.origin import Build, builds, last_build
 from asc.lexicon.storage import lexicon
+from asc.progress import log
 from asc.semantics.resources import Resources
 from asc.slot_types.lemmas import available_types
 
@@ -52,6 +56,7 @@ class Counter:
         self.resources = resources or Resources()
         self.table = ClauseTable(corpus.for_revisiting())
         self.corpus = self.table.corpus
+        self.recent = RecentVerbs(self.table, self.resources)
         self._counting = threading.Lock()
 
     @cached_property
@@ -93,7 +98,20 @@ class Counter:
         """Return the plan for these verbs, and for those that editors have worked on."""
         frames = self.table.frames.only(pl.Series([*verbs, *work.owners], dtype=pl.Categorical))
         claims = {verb: work.edited[entry].claims for verb, entry in work.owners.items()}
-        return Plan(self.table, frames, threshold, claims)
+        likelihoods = (self._likelihoods(verb, work.edited[entry]) for verb, entry in work.owners.items())
+        return Plan(self.table, frames, threshold, claims, [one for one in likelihoods if one])
+
+    def _likelihoods(self, verb: str, edited: Edited) -> Likelihoods | None:
+        """Sort a verb's uses if several of its senses have seeds, and one of these has a pattern."""
+        seeded = {seed.sense for seed in edited.seeds}
+        if len(seeded) < 2 or seeded.isdisjoint(claim.sense for claim in edited.claims):
+            return None
+        try:
+            sorted_uses = self.recent.with_seeds(verb, edited.seeds).sorted_by(edited.seeds)
+        except ModelError as error:
+            log.warning("The senses of '%s' share the clauses of any pattern that several have. %s", verb, error)
+            return None
+        return Likelihoods(verb, sorted_uses) if sorted_uses else None
 
     def frequent_verbs(self, min_clauses: int) -> list[str]:
         return chosen_frames(self.table, (), min_clauses).verbs()["verb"].to_list()

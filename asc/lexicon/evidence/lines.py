@@ -15,7 +15,6 @@ from asc.entries.sampling import candidates, sentences_of
 from asc.files import clean
 from asc.lexicon.evidence.counting import Counter
 from asc.lexicon.evidence.named import as_lines
-from asc.lexicon.evidence.plan import Plan
 from asc.lexicon.model import Entry, Line, Pattern
 from asc.lexicon.origin import builds, last_build
 
@@ -65,7 +64,7 @@ class Concordancer:
         """
         plan = self.plan()
         finder = plan.finder
-        item = _item_of(which, plan) if isinstance(which, Pattern) else None
+        item = plan.item_of(which) if isinstance(which, Pattern) else None
         frames = self._frames().filter(construction=construction)["frame"] if construction else None
         word = clean(word).lower()
 
@@ -111,9 +110,3 @@ def _unexplained(shard: ShardClauses, finder: Finder) -> pl.DataFrame:
 
 def _among(clauses: pl.DataFrame, others: pl.DataFrame) -> pl.DataFrame:
     return clauses.join(others, on="clause", how="semi")
-
-
-def _item_of(pattern: Pattern, plan: Plan) -> int | None:
-    """Return a pattern's item: the one that is linked to it, or else the proposal that has its slots."""
-    items = {one.link.claim.pattern if one.link else str(one.construction): at for at, one in enumerate(plan.planned)}
-    return items.get(pattern.id, items.get(pattern.construction))

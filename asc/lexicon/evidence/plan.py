@@ -4,6 +4,7 @@ Counts, fillers, examples and the lines behind a count all come from one `Plan`,
 """
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -16,12 +17,15 @@ from asc.constructions.matching import covers_choice
 from asc.constructions.notation import SUBJECT, VERB, Choice, Construction
 from asc.constructions.table.clause_table import ClauseTable
 from asc.constructions.table.shard_clauses import ShardClauses
+from asc.corpus.engine.merging import summed
 from asc.entries.attesting import Attester, Shown
 from asc.entries.folding import Folded, fold
-from asc.entries.items import OF_CLAUSE, OF_FILLER, Assigned, Finder, Items, find_items
+from asc.entries.items import OF_CLAUSE, OF_FILLER, Assigned, Finder, Items, commonest_variants, find_items
 from asc.entries.patterns import Reading
 from asc.lexicon.evidence.claims import Claim, Standing
+from asc.lexicon.evidence.dividing import Likelihoods, divided
 from asc.lexicon.evidence.linking import Link, Rows, heirs_of_dismissed, link
+from asc.lexicon.model import Pattern
 from asc.lexicon.notation import fixed_words, parsed
 
 FIXED_WORD = 0  # In the place of a slot's number.
@@ -44,8 +48,15 @@ class Planned(NamedTuple):
 class Plan:
     """`planned` has each item in its place. Those that have listed rows come first, and are among the `items`."""
 
-    def __init__(self, table: ClauseTable, frames: Frames, threshold: float, claims: dict[str, tuple[Claim, ...]]):
-        """`claims` are by verb."""
+    def __init__(
+        self,
+        table: ClauseTable,
+        frames: Frames,
+        threshold: float,
+        claims: dict[str, tuple[Claim, ...]],
+        sorted_verbs: Sequence[Likelihoods] = (),
+    ):
+        """`claims` are by verb. The clauses of the `sorted_verbs` are divided among their senses."""
         listing = list_constructions(table, frames, threshold)
         verbs = dict(listing.rows["clique", "verb"].rows())
         rows: defaultdict[str, Rows] = defaultdict(dict)
@@ -67,8 +78,33 @@ class Plan:
         self.planned = [Planned(verbs[one.cliques[0]], one.pattern.general, None) for one in proposals] + edited
         linked = [Folded(one.construction, _cliques(one)) for one in edited if _cliques(one)]
         self.items = find_items(table, _with_heirs(listing, heirs), proposals + linked)
-        self.finder = _EditedFinder(table, self.items, self.planned)
+        self.finder = _EditedFinder(table, self.items, self.planned, sorted_verbs)
         self.verbs = frames.verbs()
+        if sorted_verbs:
+            self.items.variants.update(self._divided_variants(table, [one.verb for one in sorted_verbs]))
+
+    def item_of(self, pattern: Pattern) -> int | None:
+        """Return a pattern's item: the one that is linked to it, or else the proposal that has its slots."""
+        names = [one.link.claim.pattern if one.link else str(one.construction) for one in self.planned]
+        items = {name: item for item, name in enumerate(names)}
+        return items.get(pattern.id, items.get(pattern.construction))
+
+    def _divided_variants(self, table: ClauseTable, verbs: list[str]) -> dict[int, dict[int, str]]:
+        """The "in 49, on 26" of a slot is known by frames, and two senses may have one frame. So it is counted anew."""
+        items = [item for item in self.finder.senses if self.planned[item].verb in verbs]
+        pairs = [(item, slot) for item in items for slot in self.items.variants.get(item, ())]
+        if not pairs:
+            return {}
+        slots = pl.DataFrame(pairs, {"item": pl.UInt32, "slot": NUMBER}, orient="row")
+
+        def count(shard: ShardClauses) -> pl.DataFrame:
+            members = pl.concat([shard.arguments.select(shard.supplied.columns), shard.supplied])
+            found = self.finder.assign(shard).found.join(members, on="clause").join(slots, on=["item", "slot"])
+            return found.group_by("item", "slot", "member").agg(clauses=pl.col("clause").n_unique().cast(pl.Int64))
+
+        counts = summed(table.map(count, "Counting the forms of slots", pl.Series(verbs)), "clauses")
+        variants = commonest_variants(table, counts.sort(-pl.col("clauses"), table.inventory.text("member")))
+        return {item: variants[item] for item, _ in pairs}
 
 
 def _cliques(one: Planned) -> list[int]:
@@ -108,9 +144,13 @@ class _EditedFinder(Finder):
     longest pattern gets a clause, and patterns that fit it equally well share it.
     """
 
-    def __init__(self, table: ClauseTable, items: Items, planned: list[Planned]) -> None:
+    def __init__(
+        self, table: ClauseTable, items: Items, planned: list[Planned], sorted_verbs: Sequence[Likelihoods]
+    ) -> None:
         super().__init__(table, items)
         linked = {item: one for item, one in enumerate(planned) if one.link}
+        self.sorted_verbs = sorted_verbs
+        self.senses = {item: one.link.claim.sense for item, one in linked.items() if one.link and one.link.claim.sense}
         names = {choice.number: str(choice) for choice in table.inventory.choices.values()} | {FIXED_WORD: VERB}
         names |= {choice.number: str(choice.required) for one in linked.values() for choice in one.construction.choices}
         numbers = pl.Series(list(names), dtype=NUMBER)
@@ -126,6 +166,13 @@ class _EditedFinder(Finder):
         self.lengths = self.slots.group_by("form").agg(listed=is_written.sum())
 
     def assign(self, shard: ShardClauses) -> Assigned:
+        assigned = self._by_slots(shard)
+        return divided(assigned, shard, self.sorted_verbs, self.senses) if self.sorted_verbs else assigned
+
+    def exemplary(self, found: pl.DataFrame) -> pl.DataFrame:
+        return found.remove("is_doubtful") if self.sorted_verbs else found
+
+    def _by_slots(self, shard: ShardClauses) -> Assigned:
         found, inside = super().assign(shard)
         if len(self.renamed):
             inside = inside.join(self.renamed, on=["form", "slot"], how="left")

@@ -92,6 +92,7 @@ class _Writer:
         meaning = [*_definitions(sense.definition), *_definitions(sense.note, "senseNote")]
         if len(sense.patterns) == 1:
             return [self._pattern(sense.patterns[0], sense.id, meaning)]
+        meaning += _definitions(phrases.sense_frequency(sense), "frequency")
         whole = {"id": sense.id, "labels": [], "definitions": _unique(meaning), "examples": []}
         labels = "; ".join(pattern.label for pattern in sense.patterns)
         whole["indicator"] = labels or sense.definition.splitlines()[0]

@@ -56,6 +56,7 @@ def _sense(sense: Sense) -> Json:
         "number": sense.number,
         "definition": sense.definition or None,
         "note": sense.note,
+        "count": sense.count,
         "constructions": [pattern.id for pattern in sense.patterns],
     }
 

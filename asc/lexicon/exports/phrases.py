@@ -2,7 +2,7 @@
 
 import re
 
-from asc.lexicon.model import Entry, Pattern, PatternSlot
+from asc.lexicon.model import Entry, Pattern, PatternSlot, Sense
 from asc.lexicon.origin import Build
 from asc.progress import counted, first_few
 
@@ -34,6 +34,11 @@ def frequency(pattern: Pattern) -> str:
         how_many = "all" if pattern.shared >= pattern.count else f"{pattern.shared:,}"
         text += f", {how_many} shared with another pattern"
     return text
+
+
+def sense_frequency(sense: Sense) -> str:
+    """Return "40 uses" for a sense with several patterns. With one pattern, that has the count."""
+    return counted(sense.count, "use") if sense.count and len(sense.patterns) > 1 else ""
 
 
 def entry_frequency(entry: Entry) -> str:

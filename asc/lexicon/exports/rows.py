@@ -13,8 +13,9 @@ from asc.lexicon.notation import parsed
 # A program may read the columns by their place, so a new one goes at the end.
 COLUMNS = """verb expression_of construction label definition query decision note count share fillers examples sources
 id headword pos entry_note clauses sense sense_note fixed tier shared frequency slots filler_counts marked_examples
-example_sources example_notes entry_id sense_id filler_types""".split()
+example_sources example_notes entry_id sense_id filler_types sense_count""".split()
 NUMBERS = {"count": pl.Int64, "share": pl.Float64, "clauses": pl.Int64, "sense": pl.Int64, "shared": pl.Int64}
+NUMBERS |= {"sense_count": pl.Int64}
 
 
 def pattern_rows(entries: list[Entry]) -> pl.DataFrame:
@@ -52,6 +53,7 @@ def _context(entry: Entry, sense: Sense) -> dict[str, Any]:
         "definition": sense.definition or None,
         "sense_note": sense.note,
         "sense_id": sense.id,
+        "sense_count": sense.count,
     }
 
 

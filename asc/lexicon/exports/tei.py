@@ -62,6 +62,7 @@ def _sense(sense: Sense) -> str:
     if len(sense.patterns) == 1:
         parts += _pattern(sense.patterns[0])
     else:
+        parts.append(_leaf("usg", phrases.sense_frequency(sense), type="frequency"))
         parts += [_group("sense", _pattern(pattern), xml_id=pattern.id) for pattern in sense.patterns]
     return _group("sense", parts, xml_id=sense.id, n=str(sense.number))
 

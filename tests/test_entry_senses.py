@@ -1,0 +1,241 @@
+"""Splitting an entry by seeds: in the lexicon, in its counts and exports, and on the workbench's page."""
+
+import html
+import json
+import re
+import sys
+from pathlib import Path
+
+import pytest
+from helpers import sentence, write
+from web_helpers import Site, Tab, application, as_read
+
+import asc
+from asc.lexicon.editing.changes import Conflict
+from asc.senses import uses
+
+FOR = "nsubj V obl+for"
+PEOPLE = "teacher nurse lawyer doctor driver engineer".split()
+FIRMS = "company bank firm agency hospital government".split()
+DAYS = "morning evening afternoon weekend week night".split()
+JOBS = {f"job{number}" for number in range(6)}
+TIMES = {f"time{number}" for number in range(6)}
+
+
+def works_for(subject, other, sent_id):
+    words = f"The/the/DET/2/det {subject}//NOUN/3/nsubj works/work/VERB/0/root for//ADP/6/case the//DET/6/det"
+    return sentence(f"{words} {other}//NOUN/3/obl .//PUNCT/3/punct", sent_id)
+
+
+def text(repeats=1):
+    """Six people work for firms, and six times work for people. Ten plans work out, and one use is a participle."""
+    sentences = []
+    for number in range(6 * repeats):
+        sentences.append(works_for(PEOPLE[number % 6], FIRMS[number % 6], f"job{number}"))
+        sentences.append(works_for(DAYS[number % 6], PEOPLE[number % 6], f"time{number}"))
+    for number in range(10):
+        sentences.append(sentence("Plans/plan/NOUN/2/nsubj work//VERB/0/root out//ADP/2/compound:prt", f"out{number}"))
+    sentences.append(sentence("working/work/VERB/2/amod/VerbForm=Ger people//NOUN/0/root", "participle"))
+    return "# language = en\n" + "".join(sentences)
+
+
+@pytest.fixture
+def corpus():
+    return asc.Corpus(write("work.conllu", text()), rules="en")
+
+
+def seeded(corpus):
+    lexicon = asc.Lexicon("own.sqlite", editor="Anna")
+    lexicon.build(corpus)
+    lexicon.add_seeds(lexicon.entry("work"), [("job0", 3), ("job1", 3)])
+    lexicon.add_seeds(lexicon.entry("work"), [("time0", 3), ("time1", 3)])
+    return lexicon
+
+
+@pytest.fixture
+def split(model, corpus):
+    lexicon = seeded(corpus)
+    lexicon.sort_patterns(lexicon.entry("work"))
+    return lexicon
+
+
+def lines_by_pattern(lexicon):
+    """Return the sent_ids of each pattern's lines, having checked that they are as many as its count."""
+    patterns = lexicon.entry("work").patterns
+    lines = [{line.sent_id for line in lexicon.lines(one, limit=100).lines} for one in patterns]
+    assert [one.count for one in patterns] == [len(own) for own in lines]
+    return lines
+
+
+def test_each_copy_of_a_pattern_has_its_own_figures(split):
+    assert lines_by_pattern(split) == [JOBS, TIMES]
+    entry = split.entry("work")
+    job, time = entry.patterns
+    assert [(one.construction, one.shared) for one in entry.patterns] == [(FOR, 0), (FOR, 0)]
+    assert (entry.unsorted, entry.unexplained) == ([], 0)
+    assert {filler.lemma for filler in time.slots[0].fillers} == set(DAYS)
+    assert (job.slots[0].type, time.slots[0].type) == ("person", "time")
+    assert (job.label, time.label) == ("work for sb/sth", "work for sb")
+    assert job.examples and {example.sent_id for example in job.examples} <= JOBS
+    split.export("all.json")
+    exported = next(one for one in json.loads(Path("all.json").read_text())["entries"] if one["headword"] == "work")
+    assert [sense["count"] for sense in exported["senses"]] == [6, 6]
+
+
+def test_the_table_of_uses_is_that_of_the_command(split, corpus):
+    table = split.uses(split.entry("work"))
+    assert len(table) == 23
+    assert table.equals(asc.find_senses(corpus, seeds=table[table["status"] == "seed"]))
+
+
+def test_counts_follow_a_seed_its_undoing_and_a_build(split, corpus):
+    first, _ = split.entry("work").senses
+    split.add_seeds(first, [("time1", 3)])
+    moved = lines_by_pattern(split)
+    assert "time1" in moved[0] and moved[0] | moved[1] == JOBS | TIMES and not moved[0] & moved[1]
+    split.build(corpus)
+    assert lines_by_pattern(split) == moved
+    split.undo()
+    assert lines_by_pattern(split) == [JOBS, TIMES]
+    split.undo()
+    assert [(one.sense, one.count) for one in split.entry("work").patterns] == [(None, 12)]
+
+
+def test_merged_senses_have_all_seeds_and_one_pattern(split):
+    first, second = split.entry("work").senses
+    split.merge(second, into=first)
+    assert [seed.sense for seed in split.seeds(split.entry("work"))] == [first.id] * 4
+    assert lines_by_pattern(split) == [JOBS | TIMES]
+    split.undo()
+    assert lines_by_pattern(split) == [JOBS, TIMES]
+
+
+def test_the_seeds_of_a_deleted_sense_lie_idle(split):
+    _, second = split.entry("work").senses
+    split.delete(second)
+    assert [one.shared for one in split.entry("work").patterns] == [12, 12]
+    split.restore(second.id)
+    assert lines_by_pattern(split) == [JOBS, TIMES]
+
+
+def test_a_pattern_in_one_sense_keeps_its_clauses_but_not_another_senses_examples(model, corpus):
+    lexicon = seeded(corpus)
+    entry = lexicon.entry("work")
+    lexicon.move(entry.patterns[0], entry.senses[1])
+    assert lines_by_pattern(lexicon) == [JOBS | TIMES]
+    offered = {example.sent_id for example in lexicon.entry("work").patterns[0].examples}
+    assert offered and offered <= TIMES
+
+
+def test_a_picked_example_goes_with_its_sense(model, corpus):
+    lexicon = seeded(corpus)
+    for sent_id in ("job4", "time4"):
+        lexicon.add_example(lexicon.entry("work").patterns[0], sent_id=sent_id)
+    patterns = lexicon.sort_patterns(lexicon.entry("work")).patterns
+    assert [[example.sent_id for example in one.printed_examples] for one in patterns] == [["job4"], ["time4"]]
+
+
+def test_clauses_outside_a_sample_are_divided_too(model, monkeypatch):
+    monkeypatch.setattr(uses, "MOST_USES", 40)
+    lexicon = seeded(asc.Corpus(write("work.conllu", text(repeats=8)), rules="en"))
+    lexicon.sort_patterns(lexicon.entry("work"))
+    assert 40 <= len(lexicon.uses(lexicon.entry("work"))) <= 44
+    assert lines_by_pattern(lexicon) == [{f"{kind}{number}" for number in range(48)} for kind in ("job", "time")]
+
+
+def test_without_the_model_copies_share_and_the_page_says_what_to_install(corpus, monkeypatch):
+    monkeypatch.delenv("ASC_VECTORS")
+    monkeypatch.setitem(sys.modules, "sentence_transformers", None)
+    lexicon = seeded(corpus)
+    entry = lexicon.entry("work")
+    lexicon.move(entry.patterns[0], entry.senses[0])
+    lexicon.copy(lexicon.entry("work").patterns[0], entry.senses[1])
+    assert [(one.count, one.shared) for one in lexicon.entry("work").patterns] == [(12, 12)] * 2
+    assert [sense.count for sense in lexicon.entry("work").senses] == [None, None]
+    with pytest.raises(asc.AscError, match="pip install"):
+        lexicon.uses(entry)
+    assert "pip install" in Tab(application(corpus), "Anna", f"/senses?entry={entry.id}").text
+
+
+def test_seeds_are_checked_and_never_overwritten_unseen(corpus):
+    anna = seeded(corpus)
+    entry = anna.entry("work")
+    first, second = entry.senses
+    for given, message in [([("job0", 2)], "no use of this verb"), (("job0", 3), "a list of uses"), ([], "a list")]:
+        with pytest.raises(asc.AscError, match=message):
+            anna.add_seeds(first, given)
+    with pytest.raises(asc.AscError, match="is no seed"):
+        anna.remove_seeds(entry, [("job5", 3)])
+    with pytest.raises(asc.AscError, match="no use of 'unheard'"):
+        anna.add_seeds(anna.add_entry("unheard"), [("job0", 3)])
+
+    asc.Lexicon("own.sqlite", editor="Ben").add_seeds(first, [("job5", 3)])
+    for change in (lambda: anna.add_seeds(second, [("job5", 3)]), lambda: anna.delete(first)):
+        with pytest.raises(Conflict, match="Ben has"):
+            change()
+    anna.remove_seeds(entry, [("job0", 3)])
+    assert [seed.sent_id for seed in anna.seeds(entry)] == ["job1", "job5", "time0", "time1"]
+
+
+def counts_on(tab):
+    """Return the counts that a page links to, by the argument that chooses their lines, having counted these."""
+    counts = {}
+    for url, name, count in re.findall(r'href="(/senses[^"]*;(\w+)=[^"]*)#lines" data-count="(\d+)"', tab.text):
+        assert f"<b>{count} line" in tab.client.get(html.unescape(url)).text
+        counts.setdefault(name, []).append(int(count))
+    return counts
+
+
+def test_the_page_counts_every_use_once(model, corpus):
+    app = application(corpus)
+    lexicon = asc.Lexicon("own.sqlite")
+    entry = lexicon.entry("work")
+    tab = Tab(app, "Anna", f"/senses?entry={entry.id}")
+    counts = counts_on(tab)
+    assert (sum(counts["group"]), counts["expression"]) == (13, [10]) and "Proposed" in tab.text
+
+    tab.post("/senses/put", entry, sent_id=["job0", "job1", "participle"], word=[3, 3, 1])
+    tab.post("/senses/put", entry, sent_id=["time0", "time1"], word=[3, 3])
+    assert counts_on(tab) == {"expression": [10], "sense": [7, 6], "seeds": [3, 2]}
+    confidences = [int(one) for one in re.findall(r"(\d+)% Tree", as_read(tab.text))]
+    assert len(confidences) == 8 and confidences == sorted(confidences)
+    for narrowing, lines in [("word=Bank", 1), ("word=works for", 12), ("pattern=work for sb/sth", 12)]:
+        assert f"<b>{lines} line" in tab.client.get(f"{tab.path}&{narrowing}").text
+
+    tab.post("/senses/put", entry, sent_id="out0", word=2)
+    counts = counts_on(tab)
+    assert sum(counts["sense"]) == 23 and "expression" not in counts
+    tab.press("Undo")
+
+    tab.post("/senses/patterns", entry)
+    tab.post("/senses/put", lexicon.entry("work").senses[0], sent_id="time1", word=3)
+    assert [one.count for one in lexicon.entry("work").patterns] == [6, 6]
+    tab.load("/verb?name=work")
+    assert "time1" in lines_by_pattern(lexicon)[0]
+
+
+def test_a_seed_whose_sentence_has_changed_is_lost(model, corpus):
+    lexicon = seeded(corpus)
+    changed = asc.Corpus(write("changed.conllu", text().replace("company", "school")), rules="en")
+    lexicon.build(changed)
+    entry = lexicon.entry("work")
+    assert set(lexicon.uses(entry).query("status == 'seed'")["sent_id"]) == {"job1", "time0", "time1"}
+    tab = Tab(application(changed), "Anna", f"/senses?entry={entry.id}")
+    assert "1 seed cannot be used" in as_read(tab.text) and "company" in tab.text
+    tab.post("/senses/take", entry, sent_id="job0", word=3)
+    assert "cannot be used" not in tab.text
+
+
+def test_a_digit_puts_the_most_doubtful_line_into_a_sense(model, corpus, page):
+    lexicon = seeded(corpus)
+    entry = lexicon.entry("work")
+    site = Site(application(corpus))
+    try:
+        site.visit(page, f"/senses?entry={entry.id}")
+        doubtful = page.get_attribute("#line-1 [name=sent_id]", "value")
+        page.press("#line-1", "2")
+        page.wait_for_selector("text=3 seeds")
+        assert page.get_attribute(":focus [name=sent_id]", "value") != doubtful
+    finally:
+        site.stop()
+    assert lexicon.seeds(entry)[-1][:2] == (entry.senses[1].id, doubtful)
