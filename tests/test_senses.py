@@ -146,6 +146,11 @@ def test_a_verb_with_one_use_and_an_absent_verb(model):
         asc.find_senses(path, verbs="runn", rules="en")
 
 
+def test_a_file_of_vectors_is_refused_and_not_passed_over(model, corpus):
+    with pytest.raises(asc.AscError, match="one vector for all"):
+        asc.find_senses(corpus, vectors="words.vec")
+
+
 def test_without_the_extra_senses_give_the_install_command(corpus, cli, monkeypatch):
     monkeypatch.delenv("ASC_VECTORS")
     monkeypatch.setitem(sys.modules, "sentence_transformers", None)

@@ -44,13 +44,18 @@ def join_by_id(table: pl.DataFrame, found: pl.DataFrame, on: Sequence[str] = ())
 def match_rows(table: pl.DataFrame, found: pl.DataFrame, on: Sequence[str], name: str) -> pl.DataFrame:
     """Return `join_by_id` for the table of this name, in which each `row` must mean one sentence."""
     matched = join_by_id(table, found, on)
+    check_one_sentence_each(matched, name)
+    return matched
+
+
+def check_one_sentence_each(matched: pl.DataFrame, name: str) -> None:
+    """Refuse a `row` of the table with this name whose sent_id has been found at several places."""
     unclear = matched.filter(pl.col("place").n_unique().over("row") > 1)
     if len(unclear):
         row, sent_id, place = unclear.select("row", "sent_id", "place").row(0)
         raise TableError(
             f"{name}, row {row}: several sentences have the id '{sent_id}'. Say which, as in {sent_id}@{place}"
         )
-    return matched
 
 
 def find_sentences(words: Words, table: pl.DataFrame) -> pl.DataFrame:

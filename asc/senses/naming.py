@@ -51,11 +51,15 @@ def name_groups(table: ClauseTable, uses: Uses, groups: Rows, encoder: Encoder |
 
 def _main_patterns(table: ClauseTable, rows: pl.DataFrame) -> dict[int, list[Pattern]]:
     """Return each group's commonest pattern, and perhaps the next. A participle has one only among its like."""
-    rows = rows.filter(pl.col("frame").is_not_null() | (pl.col("frame").count().over("group") == 0))
-    frames = gathered(table.frames.members.join(rows, on="frame", how="semi"), "frame")
-    counts = rows.group_by("group", "lexeme", "frame").agg(pl.col("use").min(), count=LEN).sort(-COUNT, "use")
-    is_main = (COUNT >= PATTERN_SHARE * COUNT.sum().over("group")) | pl.col("group").is_first_distinct()
-    main = first_of_each(counts.filter(is_main), 2, "group").join(frames, on="frame", how="left", maintain_order="left")
+    has_no_frames = pl.col("frame").count().over("group") == 0
+    rows = rows.filter(pl.col("frame").is_not_null() | has_no_frames)
+    counts = rows.group_by("group", "lexeme", "frame").agg(pl.col("use").min(), count=LEN)
+    counts = counts.sort(-COUNT, "use")
+    is_first = pl.col("group").is_first_distinct()
+    is_common = COUNT >= PATTERN_SHARE * COUNT.sum().over("group")
+    main = first_of_each(counts.filter(is_first | is_common), 2, "group")
+    members = table.frames.members.join(main, on="frame", how="semi")
+    main = main.join(gathered(members, "frame"), on="frame", how="left", maintain_order="left")
 
     patterns: dict[int, list[Pattern]] = {}
     for group, lexeme, slots in main.select("group", "lexeme", "slots").rows():
@@ -92,17 +96,22 @@ def _typical_words(arguments: pl.DataFrame) -> dict[int, str]:
     counts = words.group_by("group", "filler").agg(
         pl.col("lemma", "of_its_type").max(), pl.col("weight").sum(), count=LEN, is_noun=IS_NOUN_OR_NAME.any()
     )
-    score = pl.col("weight") * COUNT / COUNT.sum().over("filler")
+    share_here = COUNT / COUNT.sum().over("filler")
+    score = pl.col("weight") * share_here
     ranked = counts.sort(score, "of_its_type", "filler", descending=[True, True, False])
-    typical = first_of_each(ranked.filter(pl.col("is_noun") | (COUNT > 1)), WORDS, "group")
-    return dict(typical.group_by("group").agg(pl.col("lemma").str.join(", ")).rows())
+    ranked = ranked.filter(pl.col("is_noun") | (COUNT > 1))
+    typical = first_of_each(ranked, WORDS, "group")
+    listed = typical.group_by("group").agg(pl.col("lemma").str.join(", "))
+    return dict(listed.rows())
 
 
 def _main_types(arguments: pl.DataFrame) -> dict[tuple[int, int], str]:
     """Return "[time, event]" for each group and slot that such types mostly fill."""
-    counts = arguments.drop_nulls("type").group_by("group", "slot", "type").agg(count=LEN).sort(-COUNT, "type")
-    is_main = (COUNT > 1) & (COUNT >= TYPE_SHARE * COUNT.sum().over("group", "slot"))
-    main = first_of_each(counts.filter(is_main).remove(type=NAME), TYPES, "group", "slot")
+    typed = arguments.drop_nulls("type")
+    counts = typed.group_by("group", "slot", "type").agg(count=LEN)
+    share = COUNT / COUNT.sum().over("group", "slot")
+    common = counts.filter(COUNT > 1, share >= TYPE_SHARE).remove(type=NAME)
+    main = first_of_each(common.sort(-COUNT, "type"), TYPES, "group", "slot")
     listed = main.group_by("group", "slot").agg(pl.col("type").str.join(", "))
     return {(group, slot): f"[{types}]" for group, slot, types in listed.rows()}
 
@@ -112,7 +121,8 @@ class _Namer:
         self.table = table
         self.labeller = Labeller(table.rules)
         self.types = _main_types(arguments)
-        narrow = narrow_slots(count_fillers(arguments, "group", "is_person"), "group", table.rules.types)
+        fillers = count_fillers(arguments, "group", "is_person")
+        narrow = narrow_slots(fillers, "group", table.rules.types)
         self.is_person = {(group, slot): is_person for group, slot, is_person in narrow.rows()}
 
     def label(self, group: int, lexeme: str, pattern: Construction) -> str:

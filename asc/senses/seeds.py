@@ -6,11 +6,11 @@ import polars as pl
 
 from asc.constructions.table.clause_table import ClauseTable
 from asc.constructions.table.shard_clauses import ShardClauses
-from asc.corpus.identity import find_sentences
+from asc.corpus.identity import check_one_sentence_each, find_sentences
 from asc.corpus.words import Words
 from asc.errors import TableError
 from asc.progress import counted, first_few, log
-from asc.senses.uses import PLACE, with_verbs
+from asc.senses.uses import PLACE, WHERE, with_verbs
 from asc.tables import TableSource, read_table, table_name, whole_numbers
 
 # The values of the column `status` in a table of senses.
@@ -24,25 +24,30 @@ PROPOSAL = "proposal"
 def read_seeds(source: TableSource) -> pl.DataFrame:
     """Return row, sent_id, id and sense for the rows that have a sense."""
     name = table_name(source)
-    table = read_table(source, [], ["sent_id", "id", "sense"]).remove(sense="")
+    table = read_table(source, [], ["sent_id", "id", "sense"])
+    table = table.remove(sense="")
     if table.is_empty():
         raise TableError(f"{name} has no seed. Write a name or a number in the column 'sense' of a few rows.")
     if "status" in table.columns:
         table = _as_edited(table, name)
     number = whole_numbers(pl.col("id")).cast(pl.Int64, strict=False)
-    if len(bad := table.filter(number.is_null() | (pl.col("sent_id") == ""))):
+    lacks_sentence = pl.col("sent_id") == ""
+    bad = table.filter(number.is_null() | lacks_sentence)
+    if len(bad):
         raise TableError(f"{name}, row {bad['row'][0]}: give the sent_id, and as id the verb's number in its sentence.")
     return table.select("row", "sent_id", id=number, sense=whole_numbers(pl.col("sense")))
 
 
 def _as_edited(table: pl.DataFrame, name: str) -> pl.DataFrame:
     """An editor may type their senses over a few of asc's proposals. The rest of those are then no seeds."""
-    is_untouched = (pl.col("status") == PROPOSED) & pl.col("sense").str.contains(rf"^{PROPOSAL} \d+: ")
-    edited = table.remove(is_untouched)
-    if 0 < len(edited) < len(table):
-        log.info("Left out %s of %s that still had a proposal.", counted(len(table) - len(edited), "row"), name)
+    has_proposal = pl.col("sense").str.contains(rf"^{PROPOSAL} \d+: ")
+    edited = table.remove(has_proposal, status=PROPOSED)
+    untouched = len(table) - len(edited)
+    if untouched and len(edited):
+        log.info("Left out %s of %s that still had a proposal.", counted(untouched, "row"), name)
         table = edited
-    if unchecked := len(table.filter(status=SORTED)):
+    unchecked = len(table.filter(status=SORTED))
+    if unchecked:
         log.warning(
             "Took as seeds %s of %s that asc had sorted. Empty the sense of those that you have not checked.",
             counted(unchecked, "row"),
@@ -55,7 +60,8 @@ def locate(table: ClauseTable, seeds: pl.DataFrame) -> pl.DataFrame:
     """Add shard and sentence to rows that have sent_id and id. A row comes once for each sentence with its sent_id."""
     table.make()
     shards = table.corpus.map(partial(_sentences_named, seeds), "Looking for the seeds", needs=())
-    return pl.concat(found.with_columns(shard=number) for number, found in enumerate(shards)).cast(PLACE)
+    numbered = [found.with_columns(shard=number) for number, found in enumerate(shards)]
+    return pl.concat(numbered).cast(PLACE)
 
 
 def _sentences_named(seeds: pl.DataFrame, words: Words) -> pl.DataFrame:
@@ -69,17 +75,24 @@ def find_seeds(table: ClauseTable, source: TableSource) -> pl.DataFrame:
     located = locate(table, rows)
 
     def verbs_there(shard: ShardClauses) -> pl.DataFrame:
-        uses = with_verbs(shard, table.rules).select("verb", "is_plain", "sentence", "id", shard=shard.number)
-        return located.join(uses.cast(PLACE), on=PLACE.names())
+        uses = with_verbs(shard, table.rules)
+        return located.join(uses.select("verb", "is_plain", *WHERE), on=WHERE)
 
-    seeds = pl.concat(table.map(verbs_there, "Looking for the seeds")).sort("row")
-    _check_places(rows, seeds, name)
+    shards = table.map(verbs_there, "Looking for the seeds")
+    seeds = pl.concat(shards).sort("row")
+    check_one_sentence_each(seeds, name)
+    _report_lost(rows, seeds, name)
     seeds = _in_one_spelling(seeds)
-    clashing = seeds.filter(pl.col("sense").n_unique().over(PLACE.names()) > 1).sort(*PLACE.names(), "row")
+    _check_one_sense_each(seeds, name)
+    return seeds.unique(["verb", *WHERE], keep="first", maintain_order=True)
+
+
+def _check_one_sense_each(seeds: pl.DataFrame, name: str) -> None:
+    distinct = seeds.unique([*WHERE, "sense"], keep="first", maintain_order=True)
+    clashing = distinct.filter(pl.len().over(WHERE) > 1)
     if len(clashing):
-        first, second = clashing.unique("sense", keep="first", maintain_order=True)["row"].head(2)
-        raise TableError(f"{name}, rows {first} and {second}: one use has two senses.")
-    return seeds.unique(["verb", *PLACE.names()], keep="first", maintain_order=True)
+        rows = clashing.sort(*WHERE, "row")["row"]
+        raise TableError(f"{name}, rows {rows[0]} and {rows[1]}: one use has two senses.")
 
 
 def _in_one_spelling(seeds: pl.DataFrame) -> pl.DataFrame:
@@ -87,13 +100,7 @@ def _in_one_spelling(seeds: pl.DataFrame) -> pl.DataFrame:
     return seeds.with_columns(pl.col("sense").first().over(pl.col("sense").str.to_lowercase()))
 
 
-def _check_places(rows: pl.DataFrame, seeds: pl.DataFrame, name: str) -> None:
-    unclear = seeds.filter(pl.col("place").n_unique().over("row") > 1)
-    if len(unclear):
-        row, sent_id, place = unclear.select("row", "sent_id", "place").row(0)
-        raise TableError(
-            f"{name}, row {row}: several sentences have the id '{sent_id}'. Say which, as in {sent_id}@{place}"
-        )
+def _report_lost(rows: pl.DataFrame, seeds: pl.DataFrame, name: str) -> None:
     lost = rows.join(seeds, on="row", how="anti", maintain_order="left")
     listed = first_few(f"row {row} ({sent_id}, word {word})" for row, sent_id, word, _ in lost.rows())
     if seeds.is_empty():

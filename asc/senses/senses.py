@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
-import numpy as np
 import polars as pl
 
 from asc.constructions.selection import choose_verbs
 from asc.constructions.table.clause_table import ClauseTable
 from asc.corpus.corpus import Corpus
-from asc.errors import TableError
+from asc.errors import AscError, TableError, setting
 from asc.progress import counted, first_few, log, progress
 from asc.semantics.resources import Resources
 from asc.senses.naming import name_groups
@@ -16,8 +15,8 @@ from asc.senses.proposing import propose_senses, typicality
 from asc.senses.seeds import PROPOSAL, PROPOSED, SEED, SORTED, find_seeds
 from asc.senses.sorting import Sorter
 from asc.senses.space import Space, spaces
-from asc.senses.uses import MOST_USES, PLACE, count_uses, find_uses
-from asc.tables import TableSource, table_name
+from asc.senses.uses import MOST_USES, WHERE, count_uses, find_uses
+from asc.tables import TableSource
 
 COLUMNS = pl.Schema(
     {"verb": pl.String, "sent_id": pl.String, "id": pl.Int64, "sense": pl.String, "status": pl.String}
@@ -35,11 +34,13 @@ def find_senses(
     The verbs are those `asked` for, or else those of the seeds, or else all that have `min_clauses` uses.
     """
     encoder = resources.needed_encoder("Senses")
+    if "vectors" in resources.sources and not resources.expects_encoder:
+        raise AscError(f"A file has one vector for all of a verb's uses. Give {setting('vectors')} as hf:MODEL.")
     table = ClauseTable(corpus.for_revisiting())
     given = None if seeds is None else find_seeds(table, seeds)
     verbs = _chosen_verbs(table, asked, min_clauses, given)
-    if seeds is not None and given is not None and given.join(verbs, on="verb").is_empty():
-        raise TableError(f"No row of {table_name(seeds)} is a use of {first_few(verbs['verb'])}.")
+    if given is not None and given.join(verbs, on="verb").is_empty():
+        raise TableError(f"None of the seeds is a use of {first_few(verbs['verb'])}.")
 
     tables = [COLUMNS.to_frame()]
     with progress("Finding senses") as advance:
@@ -84,19 +85,22 @@ def _seeds_of(space: Space, seeds: pl.DataFrame | None) -> pl.DataFrame | None:
     """Return use and sense for a verb's seeds, or None unless they are in several senses."""
     if seeds is None:
         return None
-    own = seeds.join(space.uses.rows, on=["verb", *PLACE.names()], maintain_order="left").select("use", "sense")
+    own = seeds.join(space.uses.rows, on=["verb", *WHERE], maintain_order="left")
     senses = own["sense"].n_unique()
     if senses > 1:
-        return own
-    lack = "has no seeds" if not senses else "has seeds in only one sense, and sorting needs two (one may be 'other')"
-    log.warning("'%s' %s. Its senses are proposals.", space.verb, lack)
+        return own.select("use", "sense")
+    if senses:
+        log.warning("The seeds of '%s' have only one sense, so its senses are proposals. Add one: 'other'.", space.verb)
+    else:
+        log.warning("There are no seeds for '%s', so its senses are proposals.", space.verb)
     return None
 
 
 def as_proposed(table: ClauseTable, space: Space, resources: Resources) -> pl.DataFrame:
     """Return for each use its `sense` with that one's `number`, its `rank` there, its status and its confidence."""
     groups = propose_senses(space)
-    names = name_groups(table, space.uses, groups, resources.needed_encoder("Senses", default=True))
+    typing_model = resources.needed_encoder("Senses", default=True)
+    names = name_groups(table, space.uses, groups, typing_model)
     numbered = pl.Series([f"{PROPOSAL} {number}: {name}" for number, name in enumerate(names, 1)])
     senses = pl.DataFrame({"number": groups, "rank": typicality(space.points, groups)})
     return senses.with_columns(sense=numbered.gather(groups), status=pl.lit(PROPOSED), confidence=None)
@@ -105,8 +109,8 @@ def as_proposed(table: ClauseTable, space: Space, resources: Resources) -> pl.Da
 def sort_uses(sorter: Sorter, seeds: pl.DataFrame) -> pl.DataFrame:
     """Return the same and the `probabilities` of all senses, given each seed's use and sense."""
     names = seeds["sense"].unique(maintain_order=True)
-    numbers = seeds["sense"].cast(pl.Enum(names)).to_physical().to_numpy().astype(np.intp)
-    probabilities = sorter.probabilities(seeds["use"].to_numpy(), numbers)
+    numbers = seeds["sense"].replace_strict(names, range(len(names)))
+    probabilities = sorter.probabilities(seeds["use"].to_numpy(), numbers.to_numpy())
     senses = pl.DataFrame({"number": probabilities.argmax(axis=1), "rank": probabilities.max(axis=1)})
     is_seed = pl.int_range(pl.len()).is_in(seeds["use"].implode())
     return senses.with_columns(
@@ -121,4 +125,6 @@ def as_table(rows: pl.DataFrame) -> pl.DataFrame:
     """Return the COLUMNS, given a verb's uses joined to their senses."""
     expression = pl.when(pl.col("lexeme") != pl.col("verb")).then("lexeme").otherwise(pl.lit(""))
     rows = rows.with_columns(expression=expression, sentence="text")
-    return rows.sort("number", -pl.col("rank").round(4), "use").select(COLUMNS.names()).cast(COLUMNS)
+    best_first = -pl.col("rank").round(4)
+    rows = rows.sort("number", best_first, "use")
+    return rows.select(COLUMNS.names()).cast(COLUMNS)
