@@ -127,6 +127,22 @@ def test_a_pattern_in_one_sense_keeps_its_clauses_but_not_another_senses_example
     assert offered and offered <= TIMES
 
 
+def test_the_forms_of_a_slot_are_counted_for_each_copy(model):
+    def goes(subject, preposition, goal, sent_id):
+        return sentence(
+            f"{subject}//NOUN/2/nsubj go//VERB/0/root {preposition}//ADP/4/case {goal}//NOUN/2/obl", sent_id
+        )
+
+    people = [goes(one, way, "house", f"{one}-{way}") for one in PEOPLE for way in ("to", "into", "towards")]
+    money = [goes(one, way, "fund", f"{one}-{way}") for one in ("money", "tax", "fee") for way in ("to", "into")]
+    lexicon = asc.Lexicon("own.sqlite")
+    lexicon.build(write("go.conllu", "".join(people + money)), rules="en")
+    for own in (PEOPLE, ["money", "tax", "fee"]):
+        lexicon.add_seeds(lexicon.entry("go"), [(f"{one}-{way}", 2) for one in own for way in ("to", "into")])
+    patterns = lexicon.sort_patterns(lexicon.entry("go")).patterns
+    assert [one.slots[-1].variants for one in patterns] == ["into 6, to 6, towards 6", "into 3, to 3"]
+
+
 def test_a_picked_example_goes_with_its_sense(model, corpus):
     lexicon = seeded(corpus)
     for sent_id in ("job4", "time4"):
@@ -194,21 +210,22 @@ def test_the_page_counts_every_use_once(model, corpus):
     counts = counts_on(tab)
     assert (sum(counts["group"]), counts["expression"]) == (13, [10]) and "Proposed" in tab.text
 
-    tab.post("/senses/put", entry, sent_id=["job0", "job1", "participle"], word=[3, 3, 1])
-    tab.post("/senses/put", entry, sent_id=["time0", "time1"], word=[3, 3])
+    assert "Tick at least one line" in tab.post("/senses/put", entry).text
+    tab.post("/senses/put", entry, use=["3 job0", "3 job1", "1 participle"])
+    tab.post("/senses/put", entry, use=["3 time0", "3 time1"])
     assert counts_on(tab) == {"expression": [10], "sense": [7, 6], "seeds": [3, 2]}
     confidences = [int(one) for one in re.findall(r"(\d+)% Tree", as_read(tab.text))]
     assert len(confidences) == 8 and confidences == sorted(confidences)
     for narrowing, lines in [("word=Bank", 1), ("word=works for", 12), ("pattern=work for sb/sth", 12)]:
         assert f"<b>{lines} line" in tab.client.get(f"{tab.path}&{narrowing}").text
 
-    tab.post("/senses/put", entry, sent_id="out0", word=2)
+    tab.post("/senses/put", entry, use="2 out0")
     counts = counts_on(tab)
     assert sum(counts["sense"]) == 23 and "expression" not in counts
     tab.press("Undo")
 
     tab.post("/senses/patterns", entry)
-    tab.post("/senses/put", lexicon.entry("work").senses[0], sent_id="time1", word=3)
+    tab.post("/senses/put", lexicon.entry("work").senses[0], use="3 time1")
     assert [one.count for one in lexicon.entry("work").patterns] == [6, 6]
     tab.load("/verb?name=work")
     assert "time1" in lines_by_pattern(lexicon)[0]
@@ -222,7 +239,7 @@ def test_a_seed_whose_sentence_has_changed_is_lost(model, corpus):
     assert set(lexicon.uses(entry).query("status == 'seed'")["sent_id"]) == {"job1", "time0", "time1"}
     tab = Tab(application(changed), "Anna", f"/senses?entry={entry.id}")
     assert "1 seed cannot be used" in as_read(tab.text) and "company" in tab.text
-    tab.post("/senses/take", entry, sent_id="job0", word=3)
+    tab.post("/senses/take", entry, use="3 job0")
     assert "cannot be used" not in tab.text
 
 
@@ -232,10 +249,10 @@ def test_a_digit_puts_the_most_doubtful_line_into_a_sense(model, corpus, page):
     site = Site(application(corpus))
     try:
         site.visit(page, f"/senses?entry={entry.id}")
-        doubtful = page.get_attribute("#line-1 [name=sent_id]", "value")
+        doubtful = page.get_attribute("#line-1 [name=use]", "value")
         page.press("#line-1", "2")
         page.wait_for_selector("text=3 seeds")
-        assert page.get_attribute(":focus [name=sent_id]", "value") != doubtful
+        assert page.get_attribute(":focus [name=use]", "value") != doubtful
     finally:
         site.stop()
-    assert lexicon.seeds(entry)[-1][:2] == (entry.senses[1].id, doubtful)
+    assert lexicon.seeds(entry)[-1][:2] == (entry.senses[1].id, doubtful.split()[1])

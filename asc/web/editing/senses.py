@@ -1,5 +1,6 @@
 """The page on which an editor splits an entry, by putting a few lines into each sense and seeing the rest follow."""
 
+import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -30,6 +31,7 @@ ROWS = 25
 TEMPLATE = "editing/senses.html"
 # The parts of the workbench that show an entry's figures.
 WITH_FIGURES = ("entries", "lines", "exports", "sheets")
+SENT_USE = re.compile(r"(?P<id>[0-9]{1,9}) (?P<sent_id>.+)")
 IS_SEED = pl.col("seed_of").is_not_null()
 
 
@@ -142,7 +144,8 @@ def as_line(use: dict[str, Any]) -> Line:
 
 
 def _sent_uses() -> list[Place]:
-    return list(zip(request.form.getlist("sent_id"), request.form.getlist("word", int), strict=False))
+    sent = [use for use in map(SENT_USE.fullmatch, request.form.getlist("use")) if use]
+    return [(use["sent_id"], int(use["id"])) for use in sent] or abort(400, "Tick at least one line.")
 
 
 def _without_counting() -> Editor:
