@@ -16,6 +16,8 @@ from asc.entries.items import Assigned
 from asc.lexicon.evidence.sorting import Sorted
 
 PROBABILITY = pl.col("probability")
+PRIOR = pl.col("prior")
+PAIR = ("clause", "sense")
 # A clause is clearly of a sense whose probability is so far ahead of every other's.
 CLEAR_LEAD = 0.2
 # A frame or a filler is taken to have so many average uses besides its own.
@@ -37,38 +39,53 @@ class Likelihoods:
         senses = pl.DataFrame({"sense": sorted_uses.senses})
         probabilities = self.rows["probabilities"].to_numpy().ravel().astype(np.float64)
         uses = self.rows.select("use", "shard", "clause", "status")
-        self.known = uses.join(senses, how="cross", maintain_order="left_right").with_columns(probability=probabilities)
-        self.priors = self.known.group_by("sense").agg(prior=PROBABILITY.mean().clip(1e-6)).sort("sense")
+        pairs = uses.join(senses, how="cross", maintain_order="left_right")
+        self.known = pairs.with_columns(probability=probabilities)
+        # A prior of 0 would have no logarithm.
+        prior = PROBABILITY.mean().clip(1e-6)
+        self.priors = self.known.group_by("sense").agg(prior=prior).sort("sense")
 
     def in_shard(self, shard: ShardClauses) -> pl.DataFrame:
         """Return clause, sense and probability for the verb's clauses."""
         known = self.known.filter(shard=shard.number).select("clause", "sense", "probability")
-        others = shard.clauses.filter("counted", verb=self.verb).join(known, on="clause", how="anti")
-        return known if others.is_empty() else pl.concat([known, self._guessed(shard, others)])
+        clauses = shard.clauses.filter("counted", verb=self.verb)
+        others = clauses.join(known, on="clause", how="anti")
+        if others.is_empty():
+            return known
+        return pl.concat([known, self._guessed(shard, others)])
 
     @cached_property
     def _weights(self) -> pl.DataFrame:
         """Feature, sense and `weight`: the log of how many times likelier the feature makes the sense."""
-        features = _features(self.rows.drop_nulls("frame"), self.uses.dependents.filter("argument"), "use")
-        sums = features.join(self.known, on="use").group_by("feature", "sense").agg(PROBABILITY.sum(), uses=pl.len())
-        share = (PROBABILITY + SMOOTHING * pl.col("prior")) / (pl.col("uses") + SMOOTHING)
-        return sums.join(self.priors, on="sense").select("feature", "sense", weight=(share / pl.col("prior")).log())
+        counted = self.rows.drop_nulls("frame")
+        arguments = self.uses.dependents.filter("argument")
+        features = _features(counted, arguments, "use").join(self.known, on="use")
+        sums = features.group_by("feature", "sense").agg(PROBABILITY.sum(), uses=pl.len())
+        sums = sums.join(self.priors, on="sense")
+
+        in_sense = PROBABILITY + SMOOTHING * PRIOR
+        share = in_sense / (pl.col("uses") + SMOOTHING)
+        return sums.select("feature", "sense", weight=(share / PRIOR).log())
 
     def _guessed(self, shard: ShardClauses, clauses: pl.DataFrame) -> pl.DataFrame:
-        evidence = _features(clauses, shard.arguments, "clause").join(self._weights, on="feature")
-        evidence = evidence.group_by("clause", "sense").agg(pl.col("weight").sum())
+        features = _features(clauses, shard.arguments, "clause")
+        weights = features.join(self._weights, on="feature")
+        evidence = weights.group_by(PAIR).agg(pl.col("weight").sum())
         pairs = clauses.select("clause").join(self.priors, how="cross")
-        pairs = pairs.join(evidence, on=["clause", "sense"], how="left")
-        odds = pl.col("prior") * pl.col("weight").fill_null(0).exp()
+        pairs = pairs.join(evidence, on=PAIR, how="left")
+
+        odds = PRIOR * pl.col("weight").fill_null(0).exp()
+        probability = odds / odds.sum().over("clause")
         # Rounding keeps the order of a sum from deciding a tie.
-        return pairs.select("clause", "sense", probability=(odds / odds.sum().over("clause")).round(6))
+        return pairs.select(*PAIR, probability=probability.round(6))
 
 
 def _features(clauses: pl.DataFrame, arguments: pl.DataFrame, key: str) -> pl.DataFrame:
     """Return `key` and feature for each clause's frame, and for each of its fillers in its slot."""
     frames = clauses.select(key, feature=pl.col("frame").cast(pl.String))
-    filler = pl.format("{} {}", "member", pl.col("lemma").str.to_lowercase())
-    fillers = arguments.join(clauses, on=key, how="semi").select(key, feature=filler)
+    own_arguments = arguments.join(clauses, on=key, how="semi")
+    lemma = pl.col("lemma").str.to_lowercase()
+    fillers = own_arguments.select(key, feature=pl.format("{} {}", "member", lemma))
     return pl.concat([frames, fillers]).drop_nulls()
 
 
@@ -81,21 +98,35 @@ def divided(
     without being that, or if it is clearly of another sense.
     """
     likelihoods = pl.concat(verb.in_shard(shard) for verb in verbs)
+    sense = pl.col("item").replace_strict(senses, default=None, return_dtype=pl.String)
+    found = assigned.found.with_columns(sense=sense)
+    found = found.join(_with_leads(likelihoods), on=PAIR, how="left", maintain_order="left")
+    lost = _lost(found)
+
+    # An item in no sense, or in one without seeds, has no rival.
+    lead = pl.col("lead").fill_null(1)
+    is_clear = lead >= CLEAR_LEAD
+    is_of_another = lead <= -CLEAR_LEAD
+    was_divided = pl.col("clause").is_in(lost["clause"].implode())
+    is_doubtful = is_of_another | (was_divided & ~is_clear)
+    found = found.with_columns(is_doubtful=is_doubtful, firm=pl.col("firm") & is_clear)
+    found = found.drop("sense", "probability", "lead")
+    return Assigned(
+        found=found.join(lost, on=["clause", "item"], how="anti"),
+        inside=assigned.inside.join(lost, on=["clause", "item"], how="anti"),
+    )
+
+
+def _with_leads(likelihoods: pl.DataFrame) -> pl.DataFrame:
+    """Add each sense's `lead` over the likeliest other one. With 0.7 against 0.3, the leads are 0.4 and -0.4."""
     best = PROBABILITY.max().over("clause")
     runner_up = PROBABILITY.top_k(2).min().over("clause")
     best_other = pl.when(best == PROBABILITY).then(runner_up).otherwise(best)
-    likelihoods = likelihoods.with_columns(lead=PROBABILITY - best_other)
+    return likelihoods.with_columns(lead=PROBABILITY - best_other)
 
-    sense = pl.col("item").replace_strict(senses, default=None, return_dtype=pl.String)
-    found = assigned.found.with_columns(sense=sense)
-    found = found.join(likelihoods, on=["clause", "sense"], how="left", maintain_order="left")
+
+def _lost(found: pl.DataFrame) -> pl.DataFrame:
+    """Return the rows whose clause an item of a likelier sense has too."""
     rivals = found.drop_nulls("probability").sort(-PROBABILITY, "sense")
-    lost = rivals.filter(pl.col("sense") != pl.col("sense").first().over("clause"))
-
-    lead = pl.col("lead").fill_null(1)
-    was_divided = pl.col("clause").is_in(lost["clause"].implode())
-    is_doubtful = (was_divided & (lead < CLEAR_LEAD)) | (lead <= -CLEAR_LEAD)
-    found = found.with_columns(is_doubtful=is_doubtful, firm=pl.col("firm") & (lead >= CLEAR_LEAD))
-    found = found.drop("sense", "probability", "lead")
-    kept = (table.join(lost, on=["clause", "item"], how="anti") for table in (found, assigned.inside))
-    return Assigned(*kept)
+    winner = pl.col("sense").first().over("clause")
+    return rivals.filter(pl.col("sense") != winner)
