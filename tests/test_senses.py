@@ -109,6 +109,27 @@ def test_a_table_of_senses_serves_as_seeds_with_only_what_the_editor_has_said(mo
     assert set(table[table.status == "seed"].sent_id) == {"shop", "firm", "door"}
 
 
+def test_in_a_sorted_table_only_the_corrected_and_the_confirmed_rows_become_seeds(model, corpus):
+    table = asc.find_senses(corpus, seeds=seeds("shop,2,1", "door,2,2"), rules="en")
+    table.loc[table.sent_id == "farm", "sense"] = "2"
+    table.loc[table.sent_id == "gate", "status"] = "Seed"
+    table.to_excel("sorted.xlsx", index=False)
+    again = asc.find_senses(corpus, seeds="sorted.xlsx", rules="en")
+    assert members(again[again.status == "seed"]) == {"1": {"shop"}, "2": {"door", "farm", "gate"}}
+
+
+def test_a_passive_subject_is_an_object_and_a_subject_after_a_dummy_is_named_once(model):
+    passive = "{0}//NOUN/3/nsubj:pass was/be/AUX/3/aux:pass run//VERB/0/root/Voice=Pass"
+    there = "There/there/PRON/2/expl is/be/VERB/0/root/VerbForm=Fin a//DET/4/det {0}//NOUN/2/nsubj"
+    foods = ["soup", "bread", "cheese"]
+    path = write("en.conllu", "".join(sentence(text.format(food)) for text in (passive, there) for food in foods))
+    table = asc.find_senses(path, verbs=["be", "run"], rules="en")
+    assert sorted(set(table.sense)) == [
+        "proposal 1: run sth [food]: bread, cheese, soup",
+        "proposal 1: there be sth [food]: bread, cheese, soup",
+    ]
+
+
 @pytest.mark.parametrize(
     ("rows", "message"),
     [
@@ -144,6 +165,8 @@ def test_a_verb_with_one_use_and_an_absent_verb(model):
     assert asc.find_senses(path, rules="en").empty
     with pytest.raises(asc.AscError, match="Did you mean: run"):
         asc.find_senses(path, verbs="runn", rules="en")
+    with pytest.raises(asc.AscError, match="among the patterns of 'run'"):
+        asc.find_senses(path, verbs="run for", rules="en")
 
 
 def test_a_file_of_vectors_is_refused_and_not_passed_over(model, corpus):

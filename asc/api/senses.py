@@ -22,7 +22,7 @@ def find_senses(
     """Return each use of the verbs with a proposed sense, or with one of those that the `seeds` have.
 
     `seeds` has sent_id, id and sense for a few uses of each sense. The columns are verb, sent_id, id, sense, status
-    (proposed, seed or sorted), confidence, expression and sentence.
+    (proposed, seed or sorted), confidence, expression, sentence and sorted_as.
     """
     table = senses.find_senses(opened(corpus, rules), listed(verbs), min_clauses, seeds, Resources(vectors))
     return table.to_pandas()

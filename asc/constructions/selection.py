@@ -110,6 +110,9 @@ def choose_verbs(corpus: Corpus, counts: pl.DataFrame, asked: Iterable[str], min
 
 
 def _absence(name: str, lemma: str | None, known: set[str]) -> str:
+    verb, _, _ = name.rpartition(" ")
+    if verb in known and lemma not in known:
+        return f"'{name}' is no verb or expression of its own in this corpus. Look among the patterns of '{verb}'."
     hint = f" The corpus has it as a form of '{lemma}'." if lemma in known else suggestion(name, known)
     return f"The verb '{name}' is absent, or only in forms that are left out.{hint}"
 

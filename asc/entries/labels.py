@@ -172,6 +172,11 @@ def is_nominal(choice: Choice) -> bool:
     return bool(choice.name) or any(slot.relation in NOMINAL for slot in phrases)
 
 
+def is_finite_clause(choice: Choice) -> bool:
+    """The "food" of "she said it was food" only stands for its clause, and is no word that one says."""
+    return any(slot.relation in ("ccomp", "csubj") and not slot.verb_form for slot in choice.variants)
+
+
 def _is_object(choice: Choice) -> bool:
     return _has(choice, "iobj") or _has(choice, "obj")
 

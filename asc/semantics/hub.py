@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache, partial
 from importlib.util import find_spec
+from pathlib import Path
 from typing import Any
 
 from asc.errors import ModelError, extra
@@ -78,4 +79,6 @@ def _explained(model: str) -> Iterator[None]:
         yield
     except (OSError, ValueError, RuntimeError) as cause:
         reason = str(cause).strip().partition("\n")[0]
-        raise ModelError(f"Cannot load the model '{model}'. Check its name and your connection. {reason}") from None
+        is_folder = Path(model).is_dir()
+        advice = "That folder has no whole model." if is_folder else f"Check its name and your connection. {reason}"
+        raise ModelError(f"Cannot load the model '{model}'. {advice}") from None

@@ -41,6 +41,8 @@ class Resources:
         self, vectors: StrPath | None = None, wordnet: StrPath | None = None, frames: "TableSource | None" = None
     ) -> None:
         self._vectors_source = vectors or os.environ.get("ASC_VECTORS") or None
+        if isinstance(self._vectors_source, str) and self._vectors_source.strip().lower() == CORPUS:
+            self._vectors_source = CORPUS
         self._wordnet_source = wordnet or None
         self._frames_source = None if isinstance(frames, str) and not frames else frames
         sources = {"wordnet": self._wordnet_source, "frames": self._frames_source, "vectors": vectors or None}

@@ -5,28 +5,29 @@ from functools import partial
 
 import polars as pl
 
-from asc.constructions.inventory import gathered
+from asc.constructions.inventory import NUMBER, gathered
 from asc.constructions.notation import NO_SUBJECT, SUBJECT, Choice, Construction
 from asc.constructions.table.clause_table import ClauseTable
 from asc.corpus.column import Rows, first_of_each
 from asc.corpus.words import respelt
-from asc.entries.fillers import count_fillers
-from asc.entries.labels import Labeller, WordOrder, is_nominal, pattern_label
-from asc.semantics.classes.nouns import NAME
+from asc.entries.labels import Labeller, WordOrder, is_dummy, is_finite_clause, is_nominal, pattern_label
+from asc.semantics.classes.nouns import ANIMATE, NAME
 from asc.semantics.encoder import Encoder
 from asc.senses.uses import Uses
 from asc.slot_types.lemmas import IS_NAME, IS_NOUN_OR_NAME, own_types, with_types
-from asc.slot_types.slots import narrow_slots
 
 COUNT = pl.col("count")
 LEN = pl.len().cast(pl.Int64)
 WORDS = 4
-TYPES = 2
+TYPES_NAMED = 2
 # A type is named if it has this share of a slot's fillers, and a second pattern if it has this share of the group.
 TYPE_SHARE = 0.25
 PATTERN_SHARE = 0.15
+# A slot is "sb" or "sth" if that fits this share of its fillers.
+LABEL_SHARE = 0.8
 
 Pattern = tuple[str, Construction]  # With its lexeme.
+Types = dict[tuple[int, int], list[str]]  # By group and slot.
 
 
 def name_groups(table: ClauseTable, uses: Uses, groups: Rows, encoder: Encoder | None) -> list[str]:
@@ -39,14 +40,28 @@ def name_groups(table: ClauseTable, uses: Uses, groups: Rows, encoder: Encoder |
 
     namer = _Namer(table, arguments)
     patterns = _main_patterns(table, uses.rows.with_columns(group))
-    words = _typical_words(arguments)
+    words = _typical_words(_in_named_slots(arguments, patterns, namer.types))
     names = []
     for number in range(groups.max() + 1):
-        labels = [namer.label(number, *pattern) for pattern in _folded(patterns.get(number, []))]
-        subject = namer.types.get((number, SUBJECT.number), "")
-        pattern = f"{subject} {'; '.join(dict.fromkeys(labels))}".strip()
-        names.append(": ".join(filter(None, [pattern, words.get(number)])))
+        label = namer.label(number, _folded(patterns[number]))
+        names.append(f"{label}: {words[number]}" if number in words else label)
     return names
+
+
+def _in_named_slots(arguments: pl.DataFrame, patterns: dict[int, list[Pattern]], types: Types) -> pl.DataFrame:
+    """Keep the words in the complements that a group's name shows.
+
+    Subjects tell little, unless there is nothing else or they are no persons, as in "Friday works for me".
+    """
+    named = []
+    for group, own in patterns.items():
+        choices = [choice for _, pattern in own for choice in pattern.complements if not is_finite_clause(choice)]
+        subject_types = types.get((group, SUBJECT.number), ["person"])
+        if not choices or "person" not in subject_types:
+            choices.append(SUBJECT)
+        named += [(group, choice.number) for choice in choices]
+    slots = pl.DataFrame(named, {"group": pl.Int64, "slot": NUMBER}, orient="row")
+    return arguments.join(slots, on=["group", "slot"], how="semi")
 
 
 def _main_patterns(table: ClauseTable, rows: pl.DataFrame) -> dict[int, list[Pattern]]:
@@ -56,8 +71,11 @@ def _main_patterns(table: ClauseTable, rows: pl.DataFrame) -> dict[int, list[Pat
     counts = rows.group_by("group", "lexeme", "frame").agg(pl.col("use").min(), count=LEN)
     counts = counts.sort(-COUNT, "use")
     is_first = pl.col("group").is_first_distinct()
-    is_common = COUNT >= PATTERN_SHARE * COUNT.sum().over("group")
+    is_common = (COUNT > 1) & (COUNT >= PATTERN_SHARE * COUNT.sum().over("group"))
     main = first_of_each(counts.filter(is_first | is_common), 2, "group")
+    # Where no two of its clauses are alike, a group is named by its verb alone.
+    is_chance = (COUNT == 1) & pl.col("group").is_in(counts.filter(pl.col("group").is_duplicated())["group"].implode())
+    main = main.with_columns(frame=pl.when(~is_chance).then("frame"))
     members = table.frames.members.join(main, on="frame", how="semi")
     main = main.join(gathered(members, "frame"), on="frame", how="left", maintain_order="left")
 
@@ -84,20 +102,18 @@ def _folded(patterns: list[Pattern]) -> list[Pattern]:
 def _typical_words(arguments: pl.DataFrame) -> dict[int, str]:
     """Return the words that are commoner in each group than elsewhere.
 
-    Subjects are the least particular to a sense, so they count half. Of words that occur once, nouns of the slot's
-    usual type come first. The verb of a complement clause, or an adjective, must recur.
+    Of words that occur once, nouns of the slot's usual type come first. A verb or an adjective must recur.
     """
     words = arguments.filter(IS_NOUN_OR_NAME | pl.col("upos").is_in(["VERB", "ADJ"]))
     words = words.with_columns(
         filler=pl.col("lemma").str.to_lowercase(),
-        weight=pl.when(relation="nsubj").then(0.5).otherwise(1),
         of_its_type=pl.col("type").count().over("group", "slot", "type") * ~IS_NAME,
     )
     counts = words.group_by("group", "filler").agg(
-        pl.col("lemma", "of_its_type").max(), pl.col("weight").sum(), count=LEN, is_noun=IS_NOUN_OR_NAME.any()
+        pl.col("lemma", "of_its_type").max(), count=LEN, is_noun=IS_NOUN_OR_NAME.any()
     )
     share_here = COUNT / COUNT.sum().over("filler")
-    score = pl.col("weight") * share_here
+    score = COUNT * share_here
     ranked = counts.sort(score, "of_its_type", "filler", descending=[True, True, False])
     ranked = ranked.filter(pl.col("is_noun") | (COUNT > 1))
     typical = first_of_each(ranked, WORDS, "group")
@@ -105,40 +121,56 @@ def _typical_words(arguments: pl.DataFrame) -> dict[int, str]:
     return dict(listed.rows())
 
 
-def _main_types(arguments: pl.DataFrame) -> dict[tuple[int, int], str]:
-    """Return "[time, event]" for each group and slot that such types mostly fill."""
+def _main_types(arguments: pl.DataFrame) -> Types:
+    """Return the types that mostly fill each group's slots."""
     typed = arguments.drop_nulls("type")
     counts = typed.group_by("group", "slot", "type").agg(count=LEN)
     share = COUNT / COUNT.sum().over("group", "slot")
     common = counts.filter(COUNT > 1, share >= TYPE_SHARE).remove(type=NAME)
-    main = first_of_each(common.sort(-COUNT, "type"), TYPES, "group", "slot")
-    listed = main.group_by("group", "slot").agg(pl.col("type").str.join(", "))
-    return {(group, slot): f"[{types}]" for group, slot, types in listed.rows()}
+    main = first_of_each(common.sort(-COUNT, "type"), TYPES_NAMED, "group", "slot")
+    listed = main.group_by("group", "slot").agg("type")
+    return {(group, slot): types for group, slot, types in listed.rows()}
+
+
+def _persons_or_things(arguments: pl.DataFrame) -> dict[tuple[int, int], bool | None]:
+    """Return true for a group's slot that is *sb*, false for one that is *sth*, and None for one that is both."""
+    typed = arguments.drop_nulls("type").remove(type=NAME)
+    is_person = (pl.col("type") == "person").mean() >= LABEL_SHARE
+    is_thing = (~pl.col("type").is_in(ANIMATE)).mean() >= LABEL_SHARE
+    slots = typed.group_by("group", "slot").agg(is_person=pl.when(is_person).then(True).when(is_thing).then(False))
+    return {(group, slot): is_person for group, slot, is_person in slots.rows()}
 
 
 class _Namer:
     def __init__(self, table: ClauseTable, arguments: pl.DataFrame) -> None:
-        self.table = table
+        self.rules = table.rules
+        self.origins = table.lexemes.origins.cast({"verb": pl.String})
         self.labeller = Labeller(table.rules)
         self.types = _main_types(arguments)
-        fillers = count_fillers(arguments, "group", "is_person")
-        narrow = narrow_slots(fillers, "group", table.rules.types)
-        self.is_person = {(group, slot): is_person for group, slot, is_person in narrow.rows()}
+        self.is_person = _persons_or_things(arguments)
 
-    def label(self, group: int, lexeme: str, pattern: Construction) -> str:
-        """Return "work for sth [group]"."""
-        rules = self.table.rules
-        names = pl.DataFrame({"verb": [lexeme]}).join(
-            self.table.lexemes.origins.cast({"verb": pl.String}), on="verb", how="left"
-        )
-        headword, expression_of = names.select(respelt(pl.col("verb", "expression_of"), rules.labels.headword)).row(0)
+    def label(self, group: int, patterns: list[Pattern]) -> str:
+        """Return "[person] work for sth [group]". In "there be sth" the subject has its place in the pattern."""
+        labels = [self._pattern_label(group, *pattern) for pattern in patterns]
+        has_dummy = any(is_dummy(choice) for _, pattern in patterns for choice in pattern.choices)
+        subject = "" if has_dummy else self._types_of(group, SUBJECT)
+        return f"{subject} {'; '.join(dict.fromkeys(labels))}".strip()
+
+    def _pattern_label(self, group: int, lexeme: str, pattern: Construction) -> str:
+        names = pl.DataFrame({"verb": [lexeme]}).join(self.origins, on="verb", how="left")
+        printed = respelt(pl.col("verb", "expression_of"), self.rules.labels.headword)
+        headword, expression_of = names.select(printed).row(0)
         slot_label = partial(self._slot_label, group)
-        return pattern_label(pattern, headword, expression_of, "", slot_label, WordOrder.of(rules))
+        return pattern_label(pattern, headword, expression_of, "", slot_label, WordOrder.of(self.rules))
 
     def _slot_label(self, group: int, choice: Choice) -> str:
         label = self.labeller(choice.required)
-        if not is_nominal(choice):
+        types = self.types.get((group, choice.required.number))
+        if not types or not is_nominal(choice):
             return label
-        key = (group, choice.required.number)
-        narrowed = self.labeller.narrowed(label, self.is_person.get(key))
-        return f"{narrowed} {self.types.get(key, '')}".strip()
+        label = self.labeller.narrowed(label, self.is_person.get((group, choice.required.number)))
+        return f"{label} {self._types_of(group, choice)}"
+
+    def _types_of(self, group: int, choice: Choice) -> str:
+        types = self.types.get((group, choice.required.number))
+        return f"[{', '.join(types)}]" if types else ""

@@ -8,7 +8,7 @@ from asc.semantics.vectors import Matrix, unit
 from asc.senses.space import Space
 
 # Points are centred, so two that have nothing to do with each other are about 1 apart. Groups stay apart from this
-# distance on, in a verb with FEW_USES. A rarer verb's groups are more often chance, and a commoner one has more senses.
+# distance on, in a verb with FEW_USES. A commoner verb has more senses, so its groups need less.
 APART = 1.05
 APART_AT_LEAST = 0.97
 LESS_FOR_TWICE_THE_USES = 0.04
@@ -17,7 +17,8 @@ FEW_USES = 60
 MOST_GROUPS = 8
 MOST_EXPRESSIONS = 6
 # A smaller group is no evidence of a sense, and its uses join the nearest group.
-LEAST_USES = 3
+LEAST_USES = 5
+LEAST_OF_EXPRESSION = 3
 LEAST_SHARE = 0.02
 
 
@@ -25,7 +26,7 @@ def propose_senses(space: Space) -> Rows:
     """Return each use's group. The commonest expressions, such as "take place", are a group each, after the others."""
     rows = space.uses.rows
     counts = rows.filter(pl.col("lexeme") != space.verb).group_by("lexeme").len()
-    counts = counts.filter(pl.col("len") >= LEAST_USES).sort("len", "lexeme", descending=[True, False])
+    counts = counts.filter(pl.col("len") >= LEAST_OF_EXPRESSION).sort("len", "lexeme", descending=[True, False])
     expressions = counts["lexeme"].head(MOST_EXPRESSIONS)
     of_expression = rows["lexeme"].replace_strict(expressions, range(len(expressions)), default=-1).to_numpy()
 
@@ -59,7 +60,7 @@ def typicality(points: Matrix, groups: Rows) -> Matrix:
 
 def _least_distance(uses: int) -> float:
     doublings = np.log2(uses / FEW_USES)
-    return max(APART - LESS_FOR_TWICE_THE_USES * doublings, APART_AT_LEAST)
+    return np.clip(APART - LESS_FOR_TWICE_THE_USES * doublings, APART_AT_LEAST, APART)
 
 
 def _centres(points: Matrix, groups: Rows) -> Matrix:

@@ -6,9 +6,10 @@ import polars as pl
 
 from asc.constructions.table.clause_table import ClauseTable
 from asc.constructions.table.shard_clauses import ShardClauses
+from asc.corpus.corpus import Corpus
 from asc.corpus.identity import check_one_sentence_each, find_sentences
 from asc.corpus.words import Words
-from asc.errors import TableError
+from asc.errors import TableError, setting
 from asc.progress import counted, first_few, log
 from asc.senses.uses import PLACE, WHERE, with_verbs
 from asc.tables import TableSource, read_table, table_name, whole_numbers
@@ -39,21 +40,19 @@ def read_seeds(source: TableSource) -> pl.DataFrame:
 
 
 def _as_edited(table: pl.DataFrame, name: str) -> pl.DataFrame:
-    """An editor may type their senses over a few of asc's proposals. The rest of those are then no seeds."""
+    """Return what an editor has said in a table that asc wrote: its seeds, and the senses typed over asc's own.
+
+    If there is nothing else, the rows were picked as they are.
+    """
     has_proposal = pl.col("sense").str.contains(rf"^{PROPOSAL} \d+: ")
-    edited = table.remove(has_proposal, status=PROPOSED)
-    untouched = len(table) - len(edited)
-    if untouched and len(edited):
-        log.info("Left out %s of %s that still had a proposal.", counted(untouched, "row"), name)
-        table = edited
-    unchecked = len(table.filter(status=SORTED))
-    if unchecked:
-        log.warning(
-            "Took as seeds %s of %s that asc had sorted. Empty the sense of those that you have not checked.",
-            counted(unchecked, "row"),
-            name,
-        )
-    return table
+    is_as_sorted = pl.col("sense") == pl.col("sorted_as") if "sorted_as" in table.columns else False
+    is_confirmed = pl.col("status").str.to_lowercase() == SEED
+    edited = table.filter(is_confirmed | ~(has_proposal | is_as_sorted))
+    if edited.is_empty():
+        return table
+    if len(edited) < len(table):
+        log.info("Took %s from %s. In the other rows the sense is still asc's.", counted(len(edited), "seed"), name)
+    return edited
 
 
 def locate(table: ClauseTable, seeds: pl.DataFrame) -> pl.DataFrame:
@@ -81,7 +80,7 @@ def find_seeds(table: ClauseTable, source: TableSource) -> pl.DataFrame:
     shards = table.map(verbs_there, "Looking for the seeds")
     seeds = pl.concat(shards).sort("row")
     check_one_sentence_each(seeds, name)
-    _report_lost(rows, seeds, name)
+    _report_lost(rows, seeds, name, table.corpus)
     seeds = _in_one_spelling(seeds)
     _check_one_sense_each(seeds, name)
     return seeds.unique(["verb", *WHERE], keep="first", maintain_order=True)
@@ -100,10 +99,11 @@ def _in_one_spelling(seeds: pl.DataFrame) -> pl.DataFrame:
     return seeds.with_columns(pl.col("sense").first().over(pl.col("sense").str.to_lowercase()))
 
 
-def _report_lost(rows: pl.DataFrame, seeds: pl.DataFrame, name: str) -> None:
+def _report_lost(rows: pl.DataFrame, seeds: pl.DataFrame, name: str, corpus: Corpus) -> None:
     lost = rows.join(seeds, on="row", how="anti", maintain_order="left")
     listed = first_few(f"row {row} ({sent_id}, word {word})" for row, sent_id, word, _ in lost.rows())
+    place = f"the part that {setting('where')} chooses" if corpus.limits else "this corpus"
     if seeds.is_empty():
-        raise TableError(f"No row of {name} names a verb of this corpus: {listed}. Was it made with another corpus?")
+        raise TableError(f"No row of {name} names a verb of {place}: {listed}. Was it made with another corpus?")
     if len(lost):
-        log.warning("%s of %s named no verb of this corpus: %s", counted(len(lost), "row"), name, listed)
+        log.warning("%s of %s named no verb of %s: %s", counted(len(lost), "row"), name, place, listed)

@@ -20,7 +20,7 @@ from asc.tables import TableSource
 
 COLUMNS = pl.Schema(
     {"verb": pl.String, "sent_id": pl.String, "id": pl.Int64, "sense": pl.String, "status": pl.String}
-    | {"confidence": pl.Float64, "expression": pl.String, "sentence": pl.String}
+    | {"confidence": pl.Float64, "expression": pl.String, "sentence": pl.String, "sorted_as": pl.String}
 )
 # So many uses are in memory at a time, with a vector for each of their words.
 USES_AT_ONCE = 20_000
@@ -124,7 +124,9 @@ def sort_uses(sorter: Sorter, seeds: pl.DataFrame) -> pl.DataFrame:
 def as_table(rows: pl.DataFrame) -> pl.DataFrame:
     """Return the COLUMNS, given a verb's uses joined to their senses."""
     expression = pl.when(pl.col("lexeme") != pl.col("verb")).then("lexeme").otherwise(pl.lit(""))
-    rows = rows.with_columns(expression=expression, sentence="text")
+    # By this a later run tells the senses that an editor has corrected from those left as they were.
+    sorted_as = pl.when(status=SORTED).then("sense").otherwise(pl.lit(""))
+    rows = rows.with_columns(expression=expression, sentence="text", sorted_as=sorted_as)
     best_first = -pl.col("rank").round(4)
     rows = rows.sort("number", best_first, "use")
     return rows.select(COLUMNS.names()).cast(COLUMNS)

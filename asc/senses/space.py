@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from asc.corpus.column import Rows
+from asc.corpus.column import Mask, Rows
 from asc.semantics.encoder import Encoder
 from asc.semantics.vectors import Matrix, placed, unit
 from asc.senses.uses import Uses
@@ -83,7 +83,7 @@ def _points(uses: Uses, words: pl.DataFrame) -> Matrix:
         VERB * _without_inflection(verbs, uses.rows["form"]),
         COMPLEMENTS * _mean_vectors(words.filter(IS_COMPLEMENT), size),
         SUBJECT * _mean_vectors(words.filter(IS_SUBJECT), size),
-        _centred_traits(_traits(uses), size),
+        _centred_traits(_traits(uses), uses.rows["frame"].is_not_null().to_numpy()),
     ]
     return unit(np.hstack(views))
 
@@ -136,13 +136,18 @@ def _traits(uses: Uses) -> pl.DataFrame:
     for number, (table, value, weight) in enumerate(kinds):
         trait = pl.format("{} {}", number, value.cast(pl.String))
         tables.append(table.select("use", trait=trait).with_columns(weight=weight))
-    return pl.concat(tables).unique()
+    return pl.concat(tables).drop_nulls().unique()
 
 
-def _centred_traits(traits: pl.DataFrame, size: int) -> Matrix:
-    """Return a column for each trait that several uses have."""
+def _centred_traits(traits: pl.DataFrame, is_whole: Mask) -> Matrix:
+    """Return a column for each trait that several uses have.
+
+    "The falling rain" is no whole clause, so that it lacks a slot says nothing of its sense.
+    """
+    size = len(is_whole)
     shared = traits.filter(pl.col("trait").is_duplicated())
     columns = shared["trait"].rank("dense").to_numpy()
     matrix = np.zeros((size, columns.max(initial=0) + 1), np.float32)
     matrix[shared["use"].to_numpy(), columns] = shared["weight"].to_numpy()
-    return matrix - matrix.mean(axis=0)
+    centred = matrix - matrix.mean(axis=0)
+    return np.where(is_whole[:, None], centred, centred.clip(0))

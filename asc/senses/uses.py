@@ -13,6 +13,8 @@ from typing import Annotated, NamedTuple
 import numpy as np
 import polars as pl
 
+from asc.constructions.inventory import number_of
+from asc.constructions.notation import NO_SUBJECT
 from asc.constructions.predicates import as_headword
 from asc.constructions.table.clause_table import ClauseTable
 from asc.constructions.table.shard_clauses import ShardClauses
@@ -43,7 +45,8 @@ class Uses:
                 shard, clause, sentence, id    its place in the clause table
                 sent_id, form, text  with the verb in brackets
                 passage, first_id    the forms of the words around it, and the id of the first
-    dependents  use, member, slot and OF_DEPENDENT, as in the clause table
+    dependents  use, member, slot and OF_DEPENDENT, as in the clause table but with relations as in the active.
+                A supplied argument has no id, and like a stranded preposition it stands for no word
     """
 
     rows: pl.DataFrame
@@ -142,6 +145,12 @@ def _dependents(table: ClauseTable, uses: pl.DataFrame) -> pl.DataFrame:
     shard = table.shard(number, is_wanted)
     dependents = shard.with_slots(shard.dependents)
     dependents = dependents.select("clause", "member", "slot", *OF_DEPENDENT)
+    supplied = shard.supplied.remove(slot=number_of(NO_SUBJECT)).with_columns(argument=True, fixed=False, stranded=True)
+    dependents = pl.concat([dependents, supplied], how="diagonal")
+    # The "steps" of "steps were taken" are an object, as they are in the active.
+    relations = {number: slot.relation for number, slot in table.inventory.slots.items()}
+    active = pl.col("member").replace_strict(relations, default=pl.col("relation"), return_dtype=pl.String)
+    dependents = dependents.with_columns(relation=active)
     return uses.select("use", "clause").join(dependents, on="clause").drop("clause")
 
 
