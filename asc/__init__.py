@@ -12,6 +12,7 @@ from asc.errors import AscError
 if TYPE_CHECKING:
     from asc.acquire.fetching import fetch
     from asc.acquire.parsing import parse
+    from asc.api.comparing import alternations, compare, contrast, productivity, similar
     from asc.api.constructions import adjuncts, annotate, dependents, explain, extract, pairs
     from asc.api.corpora import index, info, sentences
     from asc.api.entries import attest, profile
@@ -40,9 +41,12 @@ __all__ = [
     "Lexicon",
     "adjuncts",
     "agreement",
+    "alternations",
     "annotate",
     "attest",
     "cluster",
+    "compare",
+    "contrast",
     "count_hits",
     "dependents",
     "evaluate",
@@ -63,10 +67,12 @@ __all__ = [
     "mine_ngrams",
     "pairs",
     "parse",
+    "productivity",
     "profile",
     "sample",
     "sentences",
     "serve",
+    "similar",
     "types",
 ]
 
@@ -78,6 +84,7 @@ _HOMES = {
     "asc.api.evaluation": "Evaluation evaluate evaluate_arguments evaluate_ranking evaluate_seeds agreement gold learn",
     "asc.api.entries": "profile attest",
     "asc.api.senses": "find_senses",
+    "asc.api.comparing": "compare contrast similar alternations productivity",
     "asc.api.lexicon": "Lexicon",
     "asc.api.workbench": "serve",
     "asc.corpus.corpus": "Corpus",

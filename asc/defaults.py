@@ -9,6 +9,7 @@ BATCH_CHARACTERS = 50_000
 METHODS = ("refined", "bigram")
 METHOD = "refined"
 THRESHOLD = 0.05
+SAMPLE = 100  # The clauses in which the verbs of constructions are counted.
 MIN_CLAUSES = 10
 STRATEGIES = ("standard", "longest", "all")
 RANKERS = ("learned", "centroid")

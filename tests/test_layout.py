@@ -22,6 +22,7 @@ LAYERS = [
     "slot_types",
     "collocates",
     "entries",
+    "comparing",
     "senses",
     "search",
     "ngrams",

@@ -12,6 +12,7 @@ import sys
 from asc.commands import (  # noqa: F401 (importing registers the commands)
     arguments,
     clusters,
+    comparing,
     constructions,
     corpora,
     evaluation,

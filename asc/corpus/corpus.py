@@ -31,11 +31,11 @@ from asc.corpus.formats.layout import find_layout
 from asc.corpus.formats.own_tags import OwnTags
 from asc.corpus.language import Chosen, choose_rules
 from asc.corpus.sources import CorpusSource, find_sources
-from asc.corpus.subcorpus import Where, known_metadata, not_found, parse_limits, unmet
+from asc.corpus.subcorpus import Limit, Where, known_metadata, not_found, parse_limits, unmet
 from asc.corpus.words import Words
 from asc.errors import CorpusError, OutputError, on_command_line, setting
 from asc.files import StrPath
-from asc.progress import counted, log, progress
+from asc.progress import counted, first_few, log, progress
 from asc.scratch import Scratch
 
 Result = TypeVar("Result")
@@ -98,6 +98,7 @@ class Corpus:
         self._open(source)
         # These stay the same when the corpus is read from an index that asc has made of them.
         self.named_sources = self.sources
+        self._named_rules = rules
         self._take(choose_rules(self._contents, rules))
         self._job: Job | None = None
         self._tables: Callable[[int], pl.DataFrame] | None = None
@@ -132,6 +133,25 @@ class Corpus:
         """Return the corpus, not yet read, under other rules."""
         twin = copy(self)
         twin._take(chosen)
+        return twin
+
+    def with_source(self, source: CorpusSource) -> "Corpus":
+        """Return another corpus that is read with the same options."""
+        twin = self._plain()
+        twin._scratch = None
+        twin._open(source)
+        twin.named_sources = twin.sources
+        twin._take(choose_rules(twin._contents, self._named_rules))
+        return twin
+
+    def limited(self, limits: tuple[Limit, ...]) -> "Corpus":
+        """Return the part of the corpus that meets these limits too."""
+        if not limits:
+            return self
+        self._say_rules()
+        twin = self._plain()
+        twin.limits = self.limits + limits
+        twin._learnt = _Learnt(self._learnt.notes)
         return twin
 
     def noting(self, *surveys: type[Survey]) -> "Corpus":
@@ -388,7 +408,7 @@ class Corpus:
             raise not_found(key, value, known)
         if self.limits and not tally.selected:
             raise CorpusError(
-                f"No sentence meets all the conditions of {setting('where')} at once. "
+                f"No sentence meets all the conditions of {setting('where')} at once: {first_few(self.limits)}. "
                 "For either of two values, write KEY=A,B."
             )
 

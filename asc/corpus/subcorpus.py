@@ -1,9 +1,10 @@
-"""Choosing sentences by their metadata: `genre=news,fiction`."""
+"""Choosing sentences by their metadata: `genre=news,fiction`, `doc_id=reviews*` or `genre!=news`."""
 
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
+import polars as pl
 
 from asc.corpus.column import Mask
 from asc.corpus.metadata import Metadata
@@ -13,6 +14,7 @@ from asc.files import clean
 from asc.progress import first_few
 
 Where: TypeAlias = str | Iterable[str] | Mapping[str, str | Iterable[str]]
+WILDCARDS = {"*": ".*", "?": "."}
 LISTED = 15
 SUGGESTED_FROM = 2000
 
@@ -23,6 +25,15 @@ class Limit(NamedTuple):
     key: str
     values: tuple[str, ...]
     whole: str
+    is_negated: bool = False
+
+    @property
+    def opposite(self) -> "Limit":
+        return self._replace(is_negated=not self.is_negated)
+
+    def __str__(self) -> str:
+        sign = "!=" if self.is_negated else "="
+        return f"{self.key}{sign}{','.join(self.values)}"
 
 
 class Known(NamedTuple):
@@ -53,24 +64,34 @@ def _typed(text: str) -> Limit:
         raise CorpusError(
             f"Write {setting('where')} as KEY=VALUE or KEY=VALUE,VALUE, not '{text}'. `asc info` lists the keys."
         )
-    return Limit(key, values, whole)
+    return Limit(key.removesuffix("!").strip(), values, whole, key.endswith("!"))
 
 
 def select(limits: tuple[Limit, ...], metadata: Metadata, sentences: int) -> tuple[Mask, set[tuple[str, str]]]:
     """Return the sentences that meet every limit, and which of the keys and values asked for occur at all."""
     selected = np.ones(sentences, bool)
     seen = set()
-    for key, values, whole in limits:
+    for key, values, whole, is_negated in limits:
         own = metadata.values(key, np.arange(sentences)).str.replace_all(r"\s+", " ")
-        meets = own.is_in([*values, whole]).fill_null(False)
-        selected &= meets.to_numpy()
-        seen |= {(key, value) for value in own.filter(meets).unique()}
+        occurring = own.drop_nulls().unique()
+        fitting = {value: _fitting(occurring, value) for value in (*values, whole)}
+        meets = own.is_in(pl.concat(fitting.values()).implode()).fill_null(False)
+        selected &= meets.to_numpy() != is_negated
+        seen |= {(key, value) for value, found in fitting.items() if len(found)}
     return selected, seen
+
+
+def _fitting(occurring: pl.Series, value: str) -> pl.Series:
+    """In a value, `*` stands for any text and `?` for any one character."""
+    if not WILDCARDS.keys() & set(value):
+        return occurring.filter(occurring == value)
+    pattern = "".join(WILDCARDS.get(letter) or pl.escape_regex(letter) for letter in value)
+    return occurring.filter(occurring.str.contains(f"^{pattern}$"))
 
 
 def unmet(limits: tuple[Limit, ...], seen: set[tuple[str, str]]) -> tuple[str, str] | None:
     """Return a key and value that no sentence has. A typing slip must not quietly make the subcorpus smaller."""
-    for key, values, whole in limits:
+    for key, values, whole, _ in limits:
         for value in values:
             if (key, value) not in seen and (key, whole) not in seen:
                 return key, value

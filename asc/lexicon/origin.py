@@ -91,7 +91,7 @@ def record_build(database: sqlite3.Connection, corpus: Corpus, signature: str, *
 
 
 def where_of(corpus: Corpus) -> list[str]:
-    return [f"{limit.key}={','.join(limit.values)}" for limit in corpus.limits]
+    return list(map(str, corpus.limits))
 
 
 def as_remembered(corpus: Corpus, path: Path) -> Corpus:

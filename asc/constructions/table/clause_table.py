@@ -110,13 +110,20 @@ class ClauseTable:
         self._file(READINGS)
         self._file(VERDICTS)
 
-    def _read(self) -> UseCounts:
+    def read_shards(self) -> UseCounts:
+        """Make the readings, and return what they count."""
         with closing(self.corpus.map(_read_shard, "Reading clauses")) as shards:
-            return with_same_slots(self._stored(READINGS, shards), self.rules)
+            return self._stored(READINGS, shards)
+
+    def judge_shards(self, model: Model) -> ShapeCounts:
+        """Make the verdicts, and return what they count."""
+        return self._stored(VERDICTS, self._each_shard(partial(self._judge_shard, model), "Judging clauses"))
+
+    def _read(self) -> UseCounts:
+        return with_same_slots(self.read_shards(), self.rules)
 
     def _judge(self) -> Lexemes:
-        shapes = self._stored(VERDICTS, self._each_shard(partial(self._judge_shard, self.model), "Judging clauses"))
-        return find_lexemes(shapes, self.counts, self.rules)
+        return find_lexemes(self.judge_shards(self.model), self.counts, self.rules)
 
     def _judge_shard(self, model: Model, number: int) -> tuple[Packed, ShapeCounts]:
         reading = Reading(*self._load(READINGS, number, Reading._fields))
@@ -145,9 +152,12 @@ class ClauseTable:
         self._files[name] = ShardFile(path)
         return total
 
+    def _kept_at(self, name: str) -> Path | None:
+        return self.corpus.kept_at(name)
+
     def _place_to_write(self, name: str) -> Path:
         """An index that cannot be written to serves as well, only without a memory."""
-        if kept := self.corpus.kept_at(name):
+        if kept := self._kept_at(name):
             with suppress(OSError):
                 kept.parent.mkdir(exist_ok=True)
                 if os.access(kept.parent, os.W_OK):
@@ -159,7 +169,7 @@ class ClauseTable:
         return Scratch()
 
     def _file(self, name: str) -> ShardFile:
-        if name not in self._files and (kept := self.corpus.kept_at(name)):
+        if name not in self._files and (kept := self._kept_at(name)):
             with suppress(*DAMAGE):
                 self._files[name] = ShardFile(kept)
         if name not in self._files:

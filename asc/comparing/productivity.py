@@ -1,0 +1,63 @@
+"""How freely a construction takes new verbs.
+
+A common construction has more verbs than a rare one just by being common. So they are compared by the number of verbs
+in a sample of one size, and by the share of clauses whose verb has the construction just once (Baayen's P).
+"""
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+from scipy.special import gammaln
+
+from asc.comparing.assignment import across_verbs, assign_frames
+from asc.comparing.forms import count_forms
+from asc.constructions.extraction import check_threshold
+from asc.constructions.table.clause_table import ClauseTable
+from asc.errors import AscError, setting
+
+COUNT = pl.col("count")
+TOKENS = pl.col("tokens")
+VERBS_SHOWN = 10
+
+
+def measure_productivity(table: ClauseTable, threshold: float, min_clauses: int, sample: int) -> pl.DataFrame:
+    """Return construction, tokens, types, hapaxes, potential, types_in_sample and the commonest verbs.
+
+    `types_in_sample` is the number of verbs to expect in so many of its clauses, and is null if it has fewer.
+    """
+    check_threshold(threshold)
+    if sample < 1:
+        raise AscError(f"Give {setting('sample')} a number of clauses, at least 1.")
+    assigned = across_verbs(assign_frames(table, table.frames, threshold))
+    forms = count_forms(table, assigned)
+    counts = forms.counts.group_by("verb", construction="spelt").agg(COUNT.sum())
+    counts = counts.with_columns(pl.col("verb").cast(pl.String), tokens=COUNT.sum().over("construction"))
+    counts = counts.filter(TOKENS >= min_clauses).sort(-COUNT, "verb")
+    drawn = _chance_of_being_drawn(counts["count"].to_numpy(), counts["tokens"].to_numpy(), sample)
+
+    is_hapax = COUNT == 1
+    constructions = counts.with_columns(drawn=drawn).group_by("construction")
+    measures = constructions.agg(
+        TOKENS.first(),
+        types=pl.len().cast(pl.Int64),
+        hapaxes=is_hapax.sum().cast(pl.Int64),
+        potential=(is_hapax.sum() / TOKENS.first()).round(4),
+        types_in_sample=pl.when(TOKENS.first() >= sample).then(pl.col("drawn").sum().round(2)),
+        verbs=pl.col("verb").head(VERBS_SHOWN).str.join(", "),
+    )
+    return measures.sort(-TOKENS, "construction")
+
+
+def _chance_of_being_drawn(count: NDArray[np.int64], tokens: NDArray[np.int64], sample: int) -> NDArray[np.float64]:
+    """Return the chance that a sample of the `tokens` has one of a verb's `count` clauses. This is rarefaction."""
+    others = tokens - count
+    can_be_missed = others >= sample
+    chance = np.ones(len(count))
+    log_missed = _log_orderings(others[can_be_missed], sample) - _log_orderings(tokens[can_be_missed], sample)
+    chance[can_be_missed] -= np.exp(log_missed)
+    return chance
+
+
+def _log_orderings(size: NDArray[np.int64], drawn: int) -> NDArray[np.float64]:
+    """Return the logarithm of the number of ways to draw so many of `size` things, one after another."""
+    return gammaln(size + 1) - gammaln(size - drawn + 1)
