@@ -174,6 +174,6 @@ def test_lemmas_and_repeated_ids_ride_along_with_the_first_pass(as_index, monkey
     corpus = asc.Corpus(source) if as_index else corpus
     monkeypatch.setattr(asc.Corpus, "map", None)
     lemmas = Counter(word["lemma"].lower() for tree in conllu.parse(text) for word in tree)
-    assert dict(lemma_counts(corpus).rows()) == lemmas
+    assert dict(lemma_counts(corpus).select("lemma", "count").rows()) == lemmas
     named = with_unique_ids(corpus, pl.DataFrame({"sent_id": ["s9", "s10", "s50"], "place": "p"}))
     assert named["sent_id"].to_list() == ["s9@p", "s10", "s50@p"]

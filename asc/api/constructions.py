@@ -16,6 +16,7 @@ def extract(
     corpus: CorpusLike,
     *,
     verbs: Strings | None = None,
+    pos: str | None = None,
     rules: StrPath | None = None,
     method: str = METHOD,
     threshold: float = THRESHOLD,
@@ -25,11 +26,12 @@ def extract(
 ) -> pd.DataFrame:
     """Return each verb's constructions, or with `schematic` each construction with its verbs.
 
-    `tiers` chooses among main, shorter and rare. The columns are verb, construction, count, clauses, share, low, high,
-    expression_of, tier, shorter_than, passive, variants and unexplained. The bigram method has the first five.
+    `pos` is verb, adj or noun, and `tiers` chooses among main, shorter and rare. The columns are verb, pos,
+    construction, count, clauses, share, low, high, expression_of, tier, shorter_than, passive, variants and
+    unexplained. The bigram method has the first six.
     """
     options = (method, threshold, min_clauses, schematic, listed(tiers, "tier"))
-    table = extraction.extract(opened(corpus, rules), listed(verbs), *options)
+    table = extraction.extract(opened(corpus, rules, pos), listed(verbs), *options)
     return table.to_pandas()
 
 
@@ -37,41 +39,50 @@ def dependents(
     corpus: CorpusLike,
     *,
     verbs: Strings | None = None,
+    pos: str | None = None,
     rules: StrPath | None = None,
     threshold: float = THRESHOLD,
     min_clauses: int = MIN_CLAUSES,
 ) -> pd.DataFrame:
     """Return each verb's slots, with their counts and word order."""
-    return extraction.dependents(opened(corpus, rules), listed(verbs), threshold, min_clauses).to_pandas()
+    return extraction.dependents(opened(corpus, rules, pos), listed(verbs), threshold, min_clauses).to_pandas()
 
 
 def pairs(
     corpus: CorpusLike,
     *,
     verbs: Strings | None = None,
+    pos: str | None = None,
     rules: StrPath | None = None,
     threshold: float = THRESHOLD,
     min_clauses: int = MIN_CLAUSES,
 ) -> pd.DataFrame:
     """Return each verb's pairs of slots, with their counts and word order."""
-    return extraction.pairs(opened(corpus, rules), listed(verbs), threshold, min_clauses).to_pandas()
+    return extraction.pairs(opened(corpus, rules, pos), listed(verbs), threshold, min_clauses).to_pandas()
 
 
 def adjuncts(
-    corpus: CorpusLike, *, verbs: Strings | None = None, rules: StrPath | None = None, min_clauses: int = MIN_CLAUSES
+    corpus: CorpusLike,
+    *,
+    verbs: Strings | None = None,
+    pos: str | None = None,
+    rules: StrPath | None = None,
+    min_clauses: int = MIN_CLAUSES,
 ) -> pd.DataFrame:
     """Return the adjuncts that each verb attracts far more than other verbs do."""
-    return find_adjuncts(opened(corpus, rules), listed(verbs), min_clauses).to_pandas()
+    return find_adjuncts(opened(corpus, rules, pos), listed(verbs), min_clauses).to_pandas()
 
 
 def explain(
-    corpus: CorpusLike, verb: str, *, rules: StrPath | None = None, threshold: float = THRESHOLD
+    corpus: CorpusLike, verb: str, *, pos: str | None = None, rules: StrPath | None = None, threshold: float = THRESHOLD
 ) -> pd.DataFrame:
     """Return why each of a verb's slots was kept or dropped."""
-    return explanation.explain(opened(corpus, rules), verb, threshold).to_pandas()
+    return explanation.explain(opened(corpus, rules, pos), verb, threshold).to_pandas()
 
 
-def annotate(corpus: CorpusLike, output: StrPath, *, rules: StrPath | None = None, force: bool = False) -> None:
+def annotate(
+    corpus: CorpusLike, output: StrPath, *, pos: str | None = None, rules: StrPath | None = None, force: bool = False
+) -> None:
     """Write the corpus to `output` with each verb's frame and arguments marked in MISC."""
-    own = opened(corpus, rules)
+    own = opened(corpus, rules, pos)
     write_corpus(annotation.annotate(own), Output(output, "annotate", own.files, force))

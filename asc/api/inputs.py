@@ -18,12 +18,12 @@ CorpusLike: TypeAlias = "Corpus | CorpusSource"
 Strings: TypeAlias = str | Iterable[str] | Path
 
 
-def opened(corpus: CorpusLike, rules: StrPath | None) -> Corpus:
+def opened(corpus: CorpusLike, rules: StrPath | None, pos: str | None = None) -> Corpus:
     if not isinstance(corpus, Corpus):
-        return Corpus(corpus, rules)
+        return Corpus(corpus, rules).with_pos(pos)
     if rules is not None:
         raise AscError("A Corpus has its rules already. Give them as Corpus(source, rules=...).")
-    return corpus
+    return corpus.with_pos(pos)
 
 
 def listed(words: Strings | None, column: str = "verb") -> list[str]:

@@ -34,6 +34,7 @@ def find_hits(
     matches: str = STRATEGIES[0],
     construction: str | None = None,
     verbs: Strings | None = None,
+    pos: str | None = None,
     method: str = METHOD,
     threshold: float = THRESHOLD,
     min_clauses: int = 0,
@@ -53,7 +54,7 @@ def find_hits(
 ) -> pd.DataFrame:
     """Return the hits of a query or a construction; with `group_by` their groups, or with `seeds` their ranking."""
     search = Search(
-        opened(corpus, rules),
+        opened(corpus, rules, pos),
         query,
         lists=lists,
         matches=matches,
@@ -87,13 +88,14 @@ def count_hits(
     matches: str = STRATEGIES[0],
     construction: str | None = None,
     verbs: Strings | None = None,
+    pos: str | None = None,
     method: str = METHOD,
     threshold: float = THRESHOLD,
     min_clauses: int = 0,
 ) -> int:
     """Return the number of hits of a query or a construction."""
     search = Search(
-        opened(corpus, rules),
+        opened(corpus, rules, pos),
         query,
         lists=lists,
         matches=matches,

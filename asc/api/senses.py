@@ -15,6 +15,7 @@ def find_senses(
     *,
     verbs: Strings | None = None,
     seeds: "TableSource | None" = None,
+    pos: str | None = None,
     rules: StrPath | None = None,
     min_clauses: int = MIN_CLAUSES,
     vectors: str | None = None,
@@ -24,5 +25,5 @@ def find_senses(
     `seeds` has sent_id, id and sense for a few uses of each sense. The columns are verb, sent_id, id, sense, status
     (proposed, seed or sorted), confidence, expression and sentence.
     """
-    table = senses.find_senses(opened(corpus, rules), listed(verbs), min_clauses, seeds, Resources(vectors))
+    table = senses.find_senses(opened(corpus, rules, pos), listed(verbs), min_clauses, seeds, Resources(vectors))
     return table.to_pandas()

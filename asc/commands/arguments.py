@@ -11,6 +11,7 @@ from asc.commands.options import (
     CorpusOutput,
     Force,
     MinClauses,
+    Pos,
     TableOutput,
     Threshold,
     flag,
@@ -24,11 +25,11 @@ if TYPE_CHECKING:
 
 
 @command
-def annotate(corpus: "Corpus", output: CorpusOutput = None) -> None:
+def annotate(corpus: "Corpus", pos: Pos = None, output: CorpusOutput = None) -> None:
     """Mark each verb's frame and its arguments in the MISC column."""
     from asc.constructions.annotation import annotate
 
-    show_corpus(annotate(corpus), output)
+    show_corpus(annotate(corpus.with_pos(pos)), output)
 
 
 @command

@@ -8,6 +8,7 @@ from asc.commands.options import (
     Method,
     MinClauses,
     OneVerb,
+    Pos,
     TableOutput,
     Threshold,
     Tier,
@@ -27,6 +28,7 @@ def extract(
     corpus: "Corpus",
     verb: Verb = None,
     verbs: VerbFile = None,
+    pos: Pos = None,
     method: Method = METHOD,
     threshold: Threshold = THRESHOLD,
     min_clauses: MinClauses = MIN_CLAUSES,
@@ -37,6 +39,7 @@ def extract(
     """Extract each verb's argument-structure constructions."""
     from asc.constructions.extraction import extract
 
+    corpus = corpus.with_pos(pos)
     show(extract(corpus, asked_verbs(verb, verbs), method, threshold, min_clauses, schematic, tier or ()), output)
 
 
@@ -45,26 +48,28 @@ def adjuncts(
     corpus: "Corpus",
     verb: Verb = None,
     verbs: VerbFile = None,
+    pos: Pos = None,
     min_clauses: MinClauses = MIN_CLAUSES,
     output: TableOutput = None,
 ) -> None:
     """List the adjuncts that each verb attracts far more than other verbs do."""
     from asc.entries.adjuncts import find_adjuncts
 
-    show(find_adjuncts(corpus, asked_verbs(verb, verbs), min_clauses), output)
+    show(find_adjuncts(corpus.with_pos(pos), asked_verbs(verb, verbs), min_clauses), output)
 
 
 @command
 def explain(
     corpus: "Corpus",
     verb: OneVerb,
+    pos: Pos = None,
     threshold: Threshold = THRESHOLD,
     output: TableOutput = None,
 ) -> None:
     """Say why each of a verb's slots was kept or dropped."""
     from asc.constructions.refined.explanation import explain
 
-    show(explain(corpus, verb, threshold), output)
+    show(explain(corpus.with_pos(pos), verb, threshold), output)
 
 
 @command
@@ -72,6 +77,7 @@ def dependents(
     corpus: "Corpus",
     verb: Verb = None,
     verbs: VerbFile = None,
+    pos: Pos = None,
     threshold: Threshold = THRESHOLD,
     min_clauses: MinClauses = MIN_CLAUSES,
     output: TableOutput = None,
@@ -79,7 +85,7 @@ def dependents(
     """Count each verb's slots, and how often they precede it."""
     from asc.constructions.extraction import dependents
 
-    show(dependents(corpus, asked_verbs(verb, verbs), threshold, min_clauses), output)
+    show(dependents(corpus.with_pos(pos), asked_verbs(verb, verbs), threshold, min_clauses), output)
 
 
 @command
@@ -87,6 +93,7 @@ def pairs(
     corpus: "Corpus",
     verb: Verb = None,
     verbs: VerbFile = None,
+    pos: Pos = None,
     threshold: Threshold = THRESHOLD,
     min_clauses: MinClauses = MIN_CLAUSES,
     output: TableOutput = None,
@@ -94,4 +101,4 @@ def pairs(
     """Count each verb's pairs of slots, and their order."""
     from asc.constructions.extraction import pairs
 
-    show(pairs(corpus, asked_verbs(verb, verbs), threshold, min_clauses), output)
+    show(pairs(corpus.with_pos(pos), asked_verbs(verb, verbs), threshold, min_clauses), output)

@@ -15,7 +15,7 @@ from asc.commands.options import (
     Matches,
     MinClauses,
     OneSource,
-    OneVerb,
+    Pos,
     Seeds,
     Sources,
     TableOutput,
@@ -25,6 +25,7 @@ from asc.commands.options import (
     flag,
     named_lists,
     output_option,
+    pos_option,
 )
 from asc.defaults import EXPORTS, MIN_CLAUSES, STRATEGIES, THRESHOLD
 
@@ -47,18 +48,21 @@ def _subcommand(function: Command) -> Command:
 @command
 def profile(
     corpus: "Corpus",
-    verb: OneVerb,
+    verb: Annotated[
+        str, typer.Argument(metavar="WORD", help="The lemma of a verb, adjective or noun, or an expression.")
+    ],
+    pos: Annotated[str | None, pos_option("By default the one that the word mostly is.")] = None,
     threshold: Threshold = THRESHOLD,
     cluster: Annotated[bool, flag("--cluster", "Group each slot's fillers by meaning.")] = False,
     vectors: Vectors = None,
     wordnet: Wordnet = None,
     output: TableOutput = None,
 ) -> None:
-    """Show one verb: its constructions, fillers, adjuncts, expressions and examples."""
+    """Show one word: its constructions, fillers, adjuncts, expressions and examples."""
     from asc.entries.profile import profile
     from asc.semantics.resources import Resources
 
-    table = profile(corpus, verb, threshold, cluster or bool(vectors or wordnet), Resources(vectors, wordnet))
+    table = profile(corpus, verb, threshold, cluster or bool(vectors or wordnet), Resources(vectors, wordnet), pos)
     if output or not sys.stdout.isatty():
         show(table, output)
     else:
@@ -102,6 +106,7 @@ def attest(
     patterns: Annotated[
         Path, typer.Option(metavar="FILE", help="A table with verb and construction, or with pattern.")
     ],
+    pos: Pos = None,
     threshold: Threshold = THRESHOLD,
     min_clauses: MinClauses = MIN_CLAUSES,
     output: TableOutput = None,
@@ -109,7 +114,7 @@ def attest(
     """Check a dictionary's patterns against the corpus, and list what it lacks."""
     from asc.entries.attestation import attest
 
-    show(attest(corpus, patterns, threshold, min_clauses), output)
+    show(attest(corpus.with_pos(pos), patterns, threshold, min_clauses), output)
 
 
 @_subcommand

@@ -7,6 +7,7 @@ import typer
 
 from asc.defaults import METHODS, RANKERS, STRATEGIES, TIERS
 from asc.outputs import Output
+from asc.parts_of_speech import PARTS_OF_SPEECH
 
 
 def option(name: str, metavar: str, text: str, **limits: Any) -> Any:
@@ -19,6 +20,10 @@ def flag(name: str, text: str) -> Any:
 
 def output_option(metavar: str, text: str) -> Any:
     return option("--output -o", metavar, text, parser=Path)
+
+
+def pos_option(default: str) -> Any:
+    return option("--pos", "|".join(PARTS_OF_SPEECH), f"The headwords' part of speech. {default}")
 
 
 SOURCE_HELP = "CoNLL-U or vertical files, folders, globs, an index, ud:TREEBANK, or - for standard input."
@@ -44,6 +49,8 @@ CorpusOutput = Annotated[Output | None, output_option("FILE", "Write a CoNLL-U f
 OneVerb = Annotated[str, typer.Argument(metavar="VERB", help="The verb's lemma, or an expression.")]
 Verb = Annotated[list[str] | None, option("--verb", "VERB", "Only this verb, however rare. Repeatable.")]
 VerbFile = Annotated[Path | None, option("--verbs", "FILE", "Only the verbs listed in this file.")]
+# A command hands it to `Corpus.with_pos`.
+Pos = Annotated[str | None, pos_option("By default verb.")]
 Method = Annotated[str, option("--method", "|".join(METHODS), "How constructions are found.")]
 Threshold = Annotated[
     float, option("--threshold", "SHARE", "The share of a verb's clauses that makes a slot or pair frequent.")

@@ -16,6 +16,7 @@ from asc.commands.options import (
     Matches,
     Method,
     MinClauses,
+    Pos,
     RandomSeed,
     Ranker,
     Seeds,
@@ -54,6 +55,7 @@ def search(
         str | None, option("--construction", "TEXT", "Find the clauses behind this instead.")
     ] = None,
     verb: Annotated[list[str] | None, option("--verb", "VERB", "With --construction: only this verb.")] = None,
+    pos: Pos = None,
     method: Method = METHOD,
     threshold: Threshold = THRESHOLD,
     min_clauses: MinClauses = 0,
@@ -116,7 +118,7 @@ def search(
     target = checked_output(output, kind, force, is_table=view == "table", inputs=corpus.files) if output else None
 
     found = Search(
-        corpus,
+        corpus.with_pos(pos),
         read_text(query_file, QueryError) if query_file else query,
         lists=files,
         matches=matches,

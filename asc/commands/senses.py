@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from asc.commands.app import command
 from asc.commands.display import draw, show
-from asc.commands.options import MinClauses, TableOutput, Verb, VerbFile, asked_verbs, option
+from asc.commands.options import MinClauses, Pos, TableOutput, Verb, VerbFile, asked_verbs, option
 from asc.defaults import MIN_CLAUSES
 from asc.progress import log
 
@@ -23,6 +23,7 @@ def senses(
     corpus: "Corpus",
     verb: Verb = None,
     verbs: VerbFile = None,
+    pos: Pos = None,
     seeds: Annotated[
         Path | None, option("--seeds", "TABLE", "Sort into your own senses: a few uses of each, as sent_id, id, sense.")
     ] = None,
@@ -34,7 +35,7 @@ def senses(
     from asc.semantics.resources import Resources
     from asc.senses.senses import find_senses
 
-    table = find_senses(corpus, asked_verbs(verb, verbs), min_clauses, seeds, Resources(vectors))
+    table = find_senses(corpus.with_pos(pos), asked_verbs(verb, verbs), min_clauses, seeds, Resources(vectors))
     if output or not sys.stdout.isatty():
         show(table, output)
     else:

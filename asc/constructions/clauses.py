@@ -62,21 +62,29 @@ class Clauses:
 def find_clauses(words: Words, predicates: Rows, rules: dict[str, SlotRule]) -> Clauses:
     """Return the clauses that these predicates head, with the slots that these rules allow."""
     clause_of = words.spread(predicates)
-    relations = words["relation"]
+    relations = _relations(words, predicates, rules)
     rows = np.flatnonzero(relations.tagged(*rules))
     rows = rows.compress(clause_of[words.parent[rows]] >= 0)
     # A word that is part of the predicate's name fills no slot.
     rows = rows.compress(words.spread(predicate_parts(words, predicates))[rows] < 0)
-    rows = rows.compress(_fills_slot(words, rows, rules))
+    rows = rows.compress(_fills_slot(words, rows, relations[rows], rules))
     fields = slot_fields(words, rows, relations[rows], rules)
     slot, slots = fields.distinct()
     names = predicate_names(words, predicates)
     return Clauses(predicates, names, rows, clause_of[words.parent[rows]], slot, slots, fields)
 
 
-def _fills_slot(words: Words, rows: Rows, rules: dict[str, SlotRule]) -> Mask:
+def _relations(words: Words, predicates: Rows, rules: dict[str, SlotRule]) -> Column:
+    """Treebanks have the infinitive of "easy to use" as `ccomp`, `xcomp` or `advcl`. One slot `takes` them all."""
+    relations = words["relation"]
+    for relation, rule in rules.items():
+        if rule.takes:
+            relations = relations.set(words.children(rule.takes, predicates), relation)
+    return relations
+
+
+def _fills_slot(words: Words, rows: Rows, relations: Column, rules: dict[str, SlotRule]) -> Mask:
     """Leave out what the rules skip, and clauses in other forms than they ask for, as in "left when it rained"."""
-    relations = words["relation"][rows]
     fills = np.ones(len(rows), bool)
     for relation, rule in rules.items():
         if not (rule.skip or rule.only_forms or rule.only_kinds):

@@ -9,11 +9,12 @@ from asc.constructions import bigram, cliques
 from asc.constructions.frames import FrameCounts, Frames
 from asc.constructions.inventory import Inventory, numbers
 from asc.constructions.listing import DIGITS, SHARE, list_constructions
-from asc.constructions.selection import choose_verbs
+from asc.constructions.selection import choose_verbs, with_pos_column
 from asc.constructions.table.clause_table import ClauseTable
 from asc.corpus.corpus import Corpus
 from asc.defaults import METHOD, METHODS, MIN_CLAUSES, THRESHOLD, TIERS
 from asc.errors import AscError, setting, suggestion
+from asc.parts_of_speech import pos_name
 from asc.progress import counted, first_few, log
 
 COUNT = pl.col("count")
@@ -46,8 +47,9 @@ def extract(
         found = list_constructions(table, frames, threshold).rows
         found = found.filter(pl.col("tier").is_in(tiers)).select(*COLUMNS, "slots")
     if bare := sorted(set(frames.verbs()["verb"]) - set(found["verb"])):
-        log.info("No construction passed the threshold for %s: %s", counted(len(bare), "verb"), first_few(bare))
-    return _across_verbs(found, frames.inventory) if schematic else found.drop("slots")
+        amount = counted(len(bare), pos_name(corpus.pos))
+        log.info("No construction passed the threshold for %s: %s", amount, first_few(bare))
+    return _across_verbs(found, frames.inventory) if schematic else with_pos_column(found.drop("slots"), corpus.rules)
 
 
 def with_shares(found: pl.DataFrame, frames: Frames) -> pl.DataFrame:
@@ -81,7 +83,7 @@ def dependents(
     frames = _bigram_frames(corpus, verbs, min_clauses, ordered=True)
     before_verb = pl.col("clauses").filter(pl.col("place") < 0).sum()
     counts = cliques.slot_counts(frames, before=before_verb).with_columns(frames.inventory.text("slot"))
-    return _step_three(counts, ["slot"], threshold, "before_verb")
+    return with_pos_column(_step_three(counts, ["slot"], threshold, "before_verb"), corpus.rules)
 
 
 def pairs(
@@ -93,7 +95,7 @@ def pairs(
     in_order = pl.col("clauses").filter(pl.col("place") < pl.col("place_2")).sum()
     counts = cliques.pair_counts(frames, before=in_order)
     counts = counts.with_columns(first=frames.inventory.text("slot"), second=frames.inventory.text("slot_2"))
-    return _step_three(counts, ["first", "second"], threshold, "first_before")
+    return with_pos_column(_step_three(counts, ["first", "second"], threshold, "first_before"), corpus.rules)
 
 
 def check_method(method: str) -> None:

@@ -25,7 +25,8 @@ from asc.rules.names import ud_features
 
 VERB = "V"
 SUBJECTS = ("nsubj", "csubj")
-CLAUSAL = ("csubj", "ccomp", "xcomp", "advcl")
+OBLIQUES = ("obl", "nmod")
+CLAUSAL = ("csubj", "ccomp", "xcomp", "advcl", "acl")
 POOLS = ("goal", "source", "place")
 MAX_VARIANTS = 1000
 WELL_FORMED = re.compile(r"[a-z]+(\+[^+/,()]+)*")

@@ -11,9 +11,11 @@ from asc.constructions.predicates import LOWER, as_headword, predicate_rows
 from asc.corpus.column import VALUE
 from asc.corpus.corpus import Corpus
 from asc.corpus.formats.fitness import tag_advice
+from asc.corpus.summary import lemma_counts
 from asc.corpus.words import Words, respelt, without_marks
 from asc.errors import AscError, CorpusError, setting, suggestion
 from asc.files import clean
+from asc.parts_of_speech import PARTS_OF_SPEECH, pos_name, with_article
 from asc.progress import counted, log
 from asc.rules import Rules
 
@@ -88,18 +90,21 @@ def choose_verbs(corpus: Corpus, counts: pl.DataFrame, asked: Iterable[str], min
     if counts.is_empty():
         raise _no_verbs(corpus)
     names = verb_names(asked, corpus.rules)
+    kind = pos_name(corpus.pos)
     if not names:
         chosen = counts.filter(pl.col("clauses") >= min_clauses)["verb"]
         if rare := len(counts) - len(chosen):
             limit = setting("min_clauses")
-            log.info("Left out %s with fewer than %d clauses (%s).", counted(rare, "verb"), min_clauses, limit)
+            log.info("Left out %s with fewer than %d clauses (%s).", counted(rare, kind), min_clauses, limit)
         return chosen
     known = set(counts["verb"].cast(pl.String))
     names = as_in_corpus(names, counts, corpus.rules)
     absent = [name for name in names if name not in known]
     # A long list is bound to have absent verbs, and is not worth another look at the corpus.
-    by_form = verbs_by_form(corpus) if absent and len(names) <= LISTED else {}
-    notes = [_absence(name, by_form.get(name), known) for name in absent[:LISTED]]
+    is_short = absent and len(names) <= LISTED
+    by_form = verbs_by_form(corpus) if is_short else {}
+    uses = uses_by_pos(corpus, absent) if is_short else {}
+    notes = [_absence(name, by_form.get(name), known, uses.get(name, {}), corpus.pos) for name in absent[:LISTED]]
     if len(absent) > LISTED:
         notes.append(f"Also absent: {', '.join(absent[LISTED:])}.")
     if len(absent) == len(names):
@@ -109,9 +114,31 @@ def choose_verbs(corpus: Corpus, counts: pl.DataFrame, asked: Iterable[str], min
     return counts["verb"].filter(counts["verb"].cast(pl.String).is_in(names))
 
 
-def _absence(name: str, lemma: str | None, known: set[str]) -> str:
-    hint = f" The corpus has it as a form of '{lemma}'." if lemma in known else suggestion(name, known)
-    return f"The verb '{name}' is absent, or only in forms that are left out.{hint}"
+def with_pos_column(table: pl.DataFrame, rules: Rules) -> pl.DataFrame:
+    """Return a table that starts with `verb`, with that word's part of speech beside it."""
+    return table.select("verb", pl.lit(rules.pos).alias("pos"), pl.exclude("verb"))
+
+
+def uses_by_pos(corpus: Corpus, lemmas: list[str]) -> dict[str, dict[str, int]]:
+    """Return how often each of these lemmas is a verb, an adjective or a noun, the commonest first."""
+    counts = lemma_counts(corpus).filter(pl.col("lemma").is_in(lemmas))
+    uses = counts.unpivot(list(PARTS_OF_SPEECH), index="lemma").filter(pl.col("value") > 0)
+    uses = uses.sort("value", descending=True, maintain_order=True)
+    return {lemma: dict(uses.filter(lemma=lemma).select("variable", "value").rows()) for lemma in lemmas}
+
+
+def other_uses(uses: dict[str, int], pos: str) -> str:
+    """Return "a noun 12 times (--pos noun)" for each part of speech of a word but this one."""
+    others = [(other, counted(count, "time")) for other, count in uses.items() if other != pos]
+    return " and as ".join(f"{with_article(other)} {times} ({setting('pos', other)})" for other, times in others)
+
+
+def _absence(name: str, lemma: str | None, known: set[str], uses: dict[str, int], pos: str) -> str:
+    hints = [f" The corpus has it as a form of '{lemma}'."] if lemma in known else []
+    if others := other_uses(uses, pos):
+        hints.append(f" The corpus has it as {others}.")
+    hint = "".join(hints) or suggestion(name, known)
+    return f"The {pos_name(pos)} '{name}' is absent, or only in forms that are left out.{hint}"
 
 
 def _no_verbs(corpus: Corpus) -> CorpusError:
@@ -122,15 +149,16 @@ def _no_verbs(corpus: Corpus) -> CorpusError:
         for has_verbs, own_tags in shards:
             if has_verbs:
                 return CorpusError(
-                    f"The rules '{name}' leave out every verb in this corpus, as a form that changes valency."
+                    f"The rules '{name}' leave out every {pos_name(corpus.pos)} in this corpus, "
+                    "as a form that changes valency."
                 )
             tags.update(own_tags)
             if tags.total() > ENOUGH_WORDS:
                 break
     commonest = sorted(tags, key=lambda tag: (-tags[tag], tag))[:LISTED_TAGS]
     return CorpusError(
-        f"No word is a verb under the rules '{name}'. The corpus has the tags {', '.join(commonest)}. "
-        + tag_advice(commonest)
+        f"No word is {with_article(corpus.pos)} under the rules '{name}'. "
+        f"The corpus has the tags {', '.join(commonest)}. {tag_advice(commonest)}"
     )
 
 

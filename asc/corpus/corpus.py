@@ -35,7 +35,9 @@ from asc.corpus.subcorpus import Where, known_metadata, not_found, parse_limits,
 from asc.corpus.words import Words
 from asc.errors import CorpusError, OutputError, on_command_line, setting
 from asc.files import StrPath
+from asc.parts_of_speech import DEFAULT_POS, checked_pos
 from asc.progress import counted, log, progress
+from asc.rules import rules_for
 from asc.scratch import Scratch
 
 Result = TypeVar("Result")
@@ -69,7 +71,8 @@ class Corpus:
     out and reported; with `strict`, the first one is an error. `where` limits the corpus by its metadata, as in
     `{"genre": ["news", "fiction"]}`. `columns` names a vertical file's columns. `scheduler` is the address of a
     Dask cluster to run on. Sentences that are repeated more than in real text are reported; with `drop_repeats`, only
-    the first sentence with the same words counts.
+    the first sentence with the same words counts. `pos` says whose constructions are meant: those of each verb, adj or
+    noun.
     """
 
     def __init__(
@@ -77,6 +80,7 @@ class Corpus:
         source: CorpusSource,
         rules: StrPath | None = None,
         *,
+        pos: str = DEFAULT_POS,
         strict: bool = False,
         where: Where | None = None,
         columns: str | Sequence[str] | None = None,
@@ -84,6 +88,7 @@ class Corpus:
         drop_repeats: bool = False,
         shard_bytes: int = SHARD_BYTES,
     ) -> None:
+        self.pos = checked_pos(pos)
         self.strict = strict
         self.limits = parse_limits(where)
         self.scheduler = scheduler
@@ -108,7 +113,8 @@ class Corpus:
         self._contents = Contents.of(self.sources)
 
     def _take(self, chosen: Chosen) -> None:
-        self.rules, self.language, self.language_evidence = chosen
+        rules, self.language, self.language_evidence = chosen
+        self.rules = rules_for(rules, self.pos)
         self._learnt = _Learnt(choice=str(chosen))
 
     def _say_rules(self) -> None:
@@ -132,6 +138,15 @@ class Corpus:
         """Return the corpus, not yet read, under other rules."""
         twin = copy(self)
         twin._take(chosen)
+        return twin
+
+    def with_pos(self, pos: str | None) -> "Corpus":
+        """Return the corpus under its rules for a part of speech, or as it is for None. No note is given again."""
+        if pos is None or checked_pos(pos) == self.pos:
+            return self
+        twin = copy(self)
+        twin.pos = checked_pos(pos)
+        twin.rules = rules_for(self.rules, twin.pos)
         return twin
 
     def noting(self, *surveys: type[Survey]) -> "Corpus":
@@ -241,7 +256,9 @@ class Corpus:
         # The notes that are kept with the tables are worded for the command line or for Python.
         settings = (rules, self.limits, self.strict, self.drop_repeats, self._for_command_line)
         digest = hashlib.sha256(repr((settings, options, fingerprint())).encode()).hexdigest()
-        return source.path / manifest.data / "cache" / f"{name}-{digest[:20]}"
+        # An index keeps a few of each kind, and those of nouns must not push out those of verbs.
+        kind = name if self.rules.heads_are_verbs else f"{self.pos}_{name}"
+        return source.path / manifest.data / "cache" / f"{kind}-{digest[:20]}"
 
     def cached(self, name: str, kind: type[Tables], compute: Callable[[], Tables], *options: object) -> Tables:
         """Return corpus-wide tables, which an index keeps for the next run with the same rules and `options`."""

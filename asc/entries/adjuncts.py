@@ -10,7 +10,7 @@ from typing import Annotated, NamedTuple
 import polars as pl
 
 from asc.association import SIGNIFICANT, log_likelihood, log_ratio
-from asc.constructions.selection import choose_verbs
+from asc.constructions.selection import choose_verbs, with_pos_column
 from asc.constructions.table.clause_table import ClauseTable
 from asc.constructions.table.shard_clauses import ShardClauses
 from asc.corpus.corpus import Corpus
@@ -42,11 +42,12 @@ def background(table: ClauseTable) -> Background:
 
 
 def find_adjuncts(corpus: Corpus, verbs: Iterable[str] = (), min_clauses: int = MIN_CLAUSES) -> pl.DataFrame:
-    """Return verb, slot, word, count, clauses, share, log_ratio and g2, each verb's strongest adjunct first."""
+    """Return verb, pos, slot, word, count, clauses, share, log_ratio and g2, each verb's strongest adjunct first."""
     table = ClauseTable(corpus)
     counts = background(table)
     chosen = choose_verbs(corpus, counts.verbs.rename({"predicate": "verb"}), verbs, min_clauses)
-    return typical_adjuncts(table, counts).filter(pl.col("verb").is_in(chosen.cast(pl.String).implode()))
+    typical = typical_adjuncts(table, counts).filter(pl.col("verb").is_in(chosen.cast(pl.String).implode()))
+    return with_pos_column(typical, corpus.rules)
 
 
 def typical_adjuncts(table: ClauseTable, counts: Background) -> pl.DataFrame:

@@ -9,15 +9,17 @@ from asc.rules import Rules
 
 Label = Callable[[Choice], str]
 # A case has one label, whichever of these its noun is.
-NOMINAL = ("nsubj", "obj", "iobj", "obl", "xcomp")
+OF_VERBS = ("nsubj", "obj", "iobj", "obl", "xcomp")
+NOMINAL = (*OF_VERBS, "nmod")
 CLAUSE_KINDS = ("wh", "quote")
 
 
 class Labeller:
     def __init__(self, rules: Rules) -> None:
         cases = rules.labels.cases
-        self.known = {Choice.of(Slot(relation, case)): cases[case] for relation in NOMINAL for case in cases}
+        self.known = {Choice.of(Slot(relation, case)): cases[case] for relation in OF_VERBS for case in cases}
         self.known |= {Choice.parse(slots): label for slots, label in rules.labels.slots.items()}
+        self.known = _borrowed(self.known, rules) | self.known
         self.pools = rules.labels.classes
         self.with_adposition = rules.labels.adposition
         self.halves = rules.labels.halves
@@ -48,7 +50,7 @@ class Labeller:
         # A script that has no space before a particle has none inside it: 〜にとって.
         adposition = slot.adposition.replace("_", " " if " " in self.with_adposition else "")
         bare = self.known.get(Choice.of(replace(slot, adposition="")))
-        is_clause = slot.relation in ("ccomp", "csubj")
+        is_clause = slot.relation in ("ccomp", "csubj", "acl")
         if is_clause and slot.adposition in CLAUSE_KINDS:
             # These are asc's own names, and no words of the language.
             kind = self.known.get(Choice.of(Slot("ccomp", adposition=slot.adposition)))
@@ -68,21 +70,44 @@ class Labeller:
         return str(slot)
 
 
+def _borrowed(known: dict[Choice, str], rules: Rules) -> dict[Choice, str]:
+    """A noun's `nmod` is like a verb's `obl`, so `nmod+dat` has the label of `obl+dat`."""
+    borrowers = {rule.like: relation for relation, rule in rules.slots.items() if rule.like}
+    labels = {}
+    for choice, label in known.items():
+        if choice.variants and all(slot.relation in borrowers for slot in choice.variants):
+            labels[Choice.of(*(replace(slot, relation=borrowers[slot.relation]) for slot in choice.variants))] = label
+    return labels
+
+
 class WordOrder(NamedTuple):
-    """Where a dictionary puts the verb among its labels. `reflexive` is the pronoun before a headword: "sich "."""
+    """Where a dictionary puts the verb among its labels. `reflexive` is the pronoun before a headword: "sich ".
+
+    `attributive` is the label of an adjective that only stands by its noun, and a German noun has a `capital`.
+    """
 
     clause_last: bool = False
     verb_last: bool = False
     reflexive: str = ""
     obliques_first: bool = False
     after_verb: tuple[str, ...] = ()
+    attributive: str = ""
+    capital: bool = False
 
     @classmethod
     def of(cls, rules: Rules) -> "WordOrder":
         part = rules.verbs.parts.get("reflexive")
         reflexive = part.name.partition("{verb}")[0] if part else ""
         labels = rules.labels
-        return cls(labels.clause_last, labels.verb_last, reflexive, labels.obliques_first, tuple(labels.after_verb))
+        return cls(
+            clause_last=labels.clause_last,
+            verb_last=labels.verb_last,
+            reflexive=reflexive,
+            obliques_first=labels.obliques_first,
+            after_verb=tuple(labels.after_verb),
+            attributive=labels.attributive,
+            capital=labels.capital,
+        )
 
     def precedes_verb(self, choice: Choice) -> bool:
         """Chinese has "對 某人 說", but "畢業 於 某物"."""
@@ -140,6 +165,10 @@ def pattern_label(
     fixed: str = "",
 ) -> str:
     """Return the label of a verb or an expression, or "be based on sth" if it has the `passive_verb` "be based"."""
+    if order.capital:
+        headword = headword.title()
+    if order.attributive and not pattern.choices and not fixed:
+        return order.attributive.replace("{verb}", headword)
     rest = as_passive(pattern) if passive_verb else None
     if rest is not None:
         return construction_label(rest, passive_verb, label, fixed, order)
@@ -179,7 +208,7 @@ def _is_object(choice: Choice) -> bool:
 def _is_clause(choice: Choice) -> bool:
     """An infinitive counts if it has a marker: "versuchen zu ...", but "Inf. lassen"."""
     is_marked = any(slot.verb_form and slot.adposition for slot in choice.variants)
-    return is_marked or _has(choice, "ccomp") or _has(choice, "csubj")
+    return is_marked or _has(choice, "ccomp") or _has(choice, "csubj") or _has(choice, "acl")
 
 
 def _has(choice: Choice, relation: str) -> bool:

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import polars as pl
 
 from asc.constructions.inventory import number_of
-from asc.constructions.notation import POOLS, VERB, Choice, Construction, Slot
+from asc.constructions.notation import OBLIQUES, POOLS, VERB, Choice, Construction, Slot
 from asc.constructions.table.clause_table import ClauseTable
 from asc.corpus.words import respelt
 from asc.entries.typed_labels import MEASURE, FixedWord, LabelReader
@@ -158,7 +158,7 @@ class _PatternReader:
         bare = [fixed for fixed in reading.fixed if not fixed.adposition and fixed.word in self.labels.adpositions]
         if self.has_particles or not bare:
             return reading
-        slots = [slot for slot in self.table.inventory.slots.values() if slot.relation in ("obl", "iobj")]
+        slots = [slot for slot in self.table.inventory.slots.values() if slot.relation in (*OBLIQUES, "iobj")]
         obliques = [
             Choice.of(*sorted((slot for slot in slots if slot.adposition == one.word), key=str)) for one in bare
         ]

@@ -5,6 +5,7 @@ import polars as pl
 from asc.constructions.extraction import check_threshold, chosen_frames
 from asc.constructions.frames import Frames
 from asc.constructions.listing import list_constructions
+from asc.constructions.selection import other_uses, uses_by_pos, verb_names
 from asc.constructions.table.clause_table import ClauseTable
 from asc.corpus.corpus import Corpus
 from asc.corpus.running_text import CLOSE, OPEN, cut_at
@@ -12,6 +13,8 @@ from asc.entries.adjuncts import background, typical_adjuncts
 from asc.entries.entries import Entries, gather_entries
 from asc.entries.fillers import SUMMED_UP
 from asc.entries.items import Finder, Items, find_items, labelled
+from asc.parts_of_speech import pos_name
+from asc.progress import log
 from asc.semantics.resources import Resources
 from asc.slot_types.lemmas import available_types
 
@@ -39,10 +42,16 @@ def profile(
     threshold: float,
     cluster: bool = False,
     resources: Resources | None = None,
+    pos: str | None = None,
 ) -> pl.DataFrame:
-    """Return the sections construction, form, unexplained, example, type, filler, case, adjunct and expression."""
+    """Return the sections construction, form, unexplained, example, type, filler, case, adjunct and expression.
+
+    Unless `pos` or the corpus names another than verb, the word's commonest part of speech is meant.
+    """
     check_threshold(threshold)
-    table = ClauseTable(corpus.for_revisiting())
+    table = ClauseTable(corpus.with_pos(pos).for_revisiting())
+    if pos is None and corpus.rules.heads_are_verbs:
+        table = _of_commonest_pos(table, verb)
     (name,) = table.verbs_named([verb])
     relatives = _relatives(table, name)
     if relatives.is_empty():
@@ -73,7 +82,21 @@ def profile(
     }
     tables = [rows.with_columns(section=pl.lit(section)) for section, rows in sections.items() if len(rows)]
     whole = pl.concat([pl.DataFrame(schema=COLUMNS), *tables], how="diagonal_relaxed")
-    return whole.with_columns(pl.col("text", "group").fill_null(""))
+    return whole.with_columns(pl.col("text", "group").fill_null(""), pos=pl.lit(table.rules.pos))
+
+
+def _of_commonest_pos(of_verbs: ClauseTable, typed: str) -> ClauseTable:
+    """Return the table for the part of speech that a word mostly is, and name its others.
+
+    Most profiles are of verbs, so their clauses are read first, and that pass counts the lemmas on the way.
+    """
+    of_verbs.counts  # noqa: B018
+    (lemma,) = verb_names([typed], of_verbs.rules)
+    uses = uses_by_pos(of_verbs.corpus, [lemma])[lemma]
+    pos = next(iter(uses), of_verbs.rules.pos)
+    if others := other_uses(uses, pos):
+        log.info("This is the %s '%s'. The corpus also has it as %s.", pos_name(pos), lemma, others)
+    return of_verbs if pos == of_verbs.rules.pos else ClauseTable(of_verbs.corpus.with_pos(pos))
 
 
 def _relatives(table: ClauseTable, verb: str) -> pl.Series:

@@ -10,7 +10,7 @@ from dataclasses import replace
 from itertools import product
 from typing import NamedTuple
 
-from asc.constructions.notation import CLAUSAL, SUBJECT, Choice, Construction, Slot
+from asc.constructions.notation import CLAUSAL, OBLIQUES, SUBJECT, Choice, Construction, Slot
 from asc.entries.labels import Labeller, is_dummy
 from asc.entries.typed_words import DOTS, Word, is_slot, label_words, typed_words
 from asc.errors import TableError, suggestion
@@ -28,7 +28,7 @@ MEASURE = Slot("obl")
 # The "it" of "it takes time to learn".
 BEFORE_A_CLAUSE = Slot("expl", adposition="subj")
 # An adposition beside a label makes a slot of one of these.
-MARKED = ("obl", "xcomp", "advcl")
+MARKED = (*OBLIQUES, "xcomp", "advcl", "acl")
 
 
 class FixedWord(NamedTuple):
@@ -115,11 +115,14 @@ class LabelReader:
     def __init__(self, rules: Rules, slots: Collection[Slot] = ()) -> None:
         self.rules = rules
         self.postpositions = rules.labels.adposition.startswith("{label}")
-        self.adpositions = {slot.adposition for slot in slots if slot.relation == "obl"}
+        self.adpositions = {slot.adposition for slot in slots if slot.relation in OBLIQUES}
         is_joined = " " not in rules.labels.adposition
         whole = [Choice.of(slot) for slot in slots if _is_read_whole(slot) or (is_joined and slot.adposition)]
         others = [Choice.of(slot) for slot in slots if slot.adposition and slot.relation in MARKED]
         choices = [*Labeller(rules).known, *whole]
+        if not rules.heads_are_verbs:
+            # The labels of a verb's other slots are inherited, but cannot be meant.
+            choices = [choice for choice in choices if choice.variants[0].relation in rules.slots]
         subjects = [choice for choice in choices if choice.is_subject]
         complements = [choice for choice in choices if not choice.is_subject]
         late = [choice for choice in subjects if rules.labels.clause_last and choice.variants[0].relation == "csubj"]
@@ -214,7 +217,7 @@ class LabelReader:
 
 def _is_read_whole(slot: Slot) -> bool:
     """A clause's marker is part of its label, and so is an indirect object's adposition, where it can have one."""
-    is_clause = slot.relation in ("ccomp", "csubj") or (slot.relation == "xcomp" and slot.verb_form == "fin")
+    is_clause = slot.relation in ("ccomp", "csubj", "acl") or (slot.relation == "xcomp" and slot.verb_form == "fin")
     return is_clause or (slot.relation == "iobj" and bool(slot.adposition))
 
 

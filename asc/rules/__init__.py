@@ -1,6 +1,6 @@
 """Everything about a language or tagset, as data: the format of a rules file, and how one is found and read."""
 
-from asc.rules.loading import load_rules
+from asc.rules.loading import load_rules, rules_for
 from asc.rules.reading import DEFAULT, bundled_rules, rules_for_layout, rules_path
 from asc.rules.schema import Rules, SlotRule, Weights
 from asc.rules.sections import Condition
@@ -13,6 +13,7 @@ __all__ = [
     "Weights",
     "bundled_rules",
     "load_rules",
+    "rules_for",
     "rules_for_layout",
     "rules_path",
 ]

@@ -13,6 +13,13 @@ from asc.rules.slot_checks import check_slots
 from asc.rules.tag_checks import check_tags
 
 PENALTY_TABLES = ("each_word", "first_word", "verb", "filler")
+CLASS_LISTS = (
+    ("judging", "directions"),
+    ("expressions", "free_classes"),
+    ("expressions", "spatial_classes"),
+    ("government", "free_classes"),
+    ("government", "place_classes"),
+)
 
 
 def check_values(rules: Rules, inherited: Rules | None) -> Findings:
@@ -32,7 +39,7 @@ def check_whole(rules: Rules) -> Findings:
     """Yield the findings on how the parts fit together. A change in one place can break what another inherits."""
     if not rules.verbs.match:
         yield Finding(("verbs", "match"), "with no condition, no word is a verb.", fatal=True)
-    if "nsubj" not in rules.slots:
+    if "nsubj" not in rules.slots and rules.heads_are_verbs:
         yield Finding(("slots", "nsubj"), "the refined method needs this slot, so only the bigram method can run.")
     yield from _weighed_features(rules)
     yield from _weight_sets(rules)
@@ -69,7 +76,7 @@ def _weighed_features(rules: Rules) -> Findings:
 
 def _unknown_classes(rules: Rules) -> Findings:
     known = {*CLASSES, *rules.arguments.classes}
-    for table, key in (("judging", "directions"), ("expressions", "free_classes"), ("expressions", "spatial_classes")):
+    for table, key in CLASS_LISTS:
         for name in getattr(getattr(rules, table), key):
             if name not in known:
                 yield Finding((table, key), f"there is no class '{name}'.{did_you_mean(name, known)}", fatal=True)

@@ -8,6 +8,8 @@ without being copied through the keys `add` and `remove`:
     skip.add = [{ VerbForm = "Sup" }]
 
 Only the format says where a list stands: `tags.feats.add` renames a tag that happens to be spelt "add".
+
+For adjectives or nouns, every file's [adjectives] or [nouns] is then laid over the result in the same way.
 """
 
 from collections.abc import Collection, Sequence
@@ -15,7 +17,7 @@ from typing import Any
 
 from asc.rules.findings import Finding, Findings, Key, did_you_mean
 from asc.rules.names import OTHER_SCHEMES, UD_RELATIONS, slips
-from asc.rules.reading import read_method
+from asc.rules.reading import OVERLAYS, read_method
 from asc.rules.schema import Rules
 from asc.rules.sections import unknown_key
 from asc.rules.shapes import default_list, is_list, shape_under
@@ -33,12 +35,28 @@ REMOVABLE = (
 )
 
 
-def flattened(lineage: Sequence[Written]) -> Written:
-    """Return one table for a file and those that it extends, given with the nearest first."""
+def flattened(lineage: Sequence[Written], overlay: str = "") -> Written:
+    """Return one table for a file and those that it extends, given with the nearest first, and with an `overlay`."""
     rules = lineage[-1].holding({})
     for file in [read_method(), *reversed(lineage)]:
-        rules = _merged(rules.value, file, Rules)
+        own = {key: value for key, value in file.value.items() if key not in OVERLAYS}
+        rules = _merged(rules.value, file.holding(own), Rules)
+    of_verbs = rules.table_at(("slots",))
+    for file in reversed(lineage):
+        if changes := file.value.get(overlay):
+            inherited = _with_like_slots(rules, changes, of_verbs)
+            rules = rules.holding(_merged(inherited, changes, Rules).value)
     return rules
+
+
+def _with_like_slots(rules: Written, changes: Written, of_verbs: dict[str, Written]) -> dict[str, Written]:
+    """Return the tables that an overlay changes. A slot that is to be `like` a verb's starts as that one."""
+    slots = dict(rules.table_at(("slots",)))
+    for relation, slot in changes.table_at(("slots",)).items():
+        like = slot.at(("like",))
+        if like and isinstance(like.value, str) and like.value in of_verbs:
+            slots[relation] = of_verbs[like.value]
+    return {**rules.value, "slots": rules.value.get("slots", rules).holding(slots)}
 
 
 def _merged(inherited: dict[str, Written], changes: Written, shape: Any) -> Written:
@@ -53,11 +71,15 @@ def _merged(inherited: dict[str, Written], changes: Written, shape: Any) -> Writ
             merged[name] = _changed_list(members, change)
         elif change.is_table:
             merged[name] = _merged(old_table or {}, change, inner_shape)
-        elif change.value is False and (old_table is not None or changes.key in REMOVABLE):
+        elif change.value is False and (old_table is not None or _without_overlay(changes.key) in REMOVABLE):
             merged.pop(name, None)
         else:
             merged[name] = change
     return changes.holding(merged)
+
+
+def _without_overlay(key: Key) -> Key:
+    return key[1:] if key and key[0] in OVERLAYS else key
 
 
 def _changes_a_list(change: Written) -> bool:
@@ -113,16 +135,17 @@ def _meaning(member: Written) -> object:
     return next(iter(meanings)) if len(meanings) == 1 else meanings
 
 
-def idle_removals(lineage: Sequence[Written]) -> Findings:
+def idle_removals(lineage: Sequence[Written], overlay: str = "") -> Findings:
     """Yield each `false` that has nothing to remove, as `objj = false`."""
     file, *ancestors = lineage
     if not ancestors:
         return
-    yield from idle_removals(ancestors)
-    inherited = flattened(ancestors)
+    yield from idle_removals(ancestors, overlay)
+    inherited = flattened(ancestors, overlay)
+    changes = file.value.get(overlay, file.holding({})) if overlay else file
     for key in REMOVABLE:
         known = inherited.table_at(key)
-        for name, change in file.table_at(key).items():
+        for name, change in changes.table_at(key).items():
             if change.value is False and name not in known:
                 yield _idle_removal(change.key, name, known)
 

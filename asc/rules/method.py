@@ -117,6 +117,29 @@ class Judging(Section):
     core: Relations
 
 
+class Government(Section):
+    bare: Conditions
+    untelling: Conditions
+    free_classes: Values
+    place_classes: Values
+    at_least: Count
+    fillers_at_least: Count
+    mostly: Share
+    mostly_at_least: Count
+    general_rate: Share
+    general_words: Count
+    general_share: Share
+    general_fillers: Count
+    complements: Relations
+    complement_share: Share
+    common_share: Share
+    common_at_least: Count
+    place_share: Share
+    ratio: FiniteFloat
+    g2: FiniteFloat
+    score: FiniteFloat
+
+
 class Supplying(Section):
     conjunct: Conditions
     conjunct_distance: Count

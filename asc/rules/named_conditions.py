@@ -10,6 +10,7 @@ Names are spelt out after the files have been merged. So a language that changes
 rule that uses it, inherited ones too, and the code that applies rules never meets a name.
 """
 
+from collections.abc import Sequence
 from typing import Any
 
 from asc.errors import RulesError
@@ -34,10 +35,14 @@ class NamedConditions:
         self._trail: list[str] = []
         self.spelt_out = self._part(rules, Rules, depth=0)
 
-    def unused(self) -> Findings:
-        """Yield each name that nothing uses: `pasive = ...` leaves the inherited `passive` as it was."""
+    def unused(self, others: Sequence["NamedConditions"] = ()) -> Findings:
+        """Yield each name that nothing uses: `pasive = ...` leaves the inherited `passive` as it was.
+
+        The `others` are those of the other parts of speech, whose uses count too.
+        """
+        used = {name for names in (self, *others) for name in names._uses}
         for name in self._definitions:
-            if name not in self._uses:
+            if name not in used:
                 hint = did_you_mean(name, set(self._uses))
                 yield Finding(("conditions", name), f"no rule uses '{name}', so it has no effect.{hint}")
 

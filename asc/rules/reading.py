@@ -14,6 +14,7 @@ from pathlib import Path
 
 from asc.errors import RulesError
 from asc.files import StrPath, read_text
+from asc.parts_of_speech import PARTS_OF_SPEECH
 from asc.rules.schema import VERSION, Rules
 from asc.rules.sections import unknown_key
 from asc.rules.written import Written
@@ -22,7 +23,11 @@ DEFAULT = "universal"
 BUNDLED = Path(str(files("asc_rules")))
 METHOD = BUNDLED / "method.toml"
 FAMILIES = BUNDLED / "families"
-RULES_KEYS = ("version", "extends", *(key for key in Rules.model_fields if key not in ("name", "files")))
+TABLE_KEYS = tuple(key for key in Rules.model_fields if key not in ("name", "files", "pos", "true_verbs"))
+# [adjectives] and [nouns] change the other keys for their part of speech, but not how a corpus is read.
+OVERLAYS = tuple(part.section for part in PARTS_OF_SPEECH.values() if part.section)
+OVERLAY_KEYS = tuple(key for key in TABLE_KEYS if key not in ("description", "language", "tags", "vertical"))
+RULES_KEYS = ("version", "extends", *TABLE_KEYS, *OVERLAYS)
 # What `asc learn` writes has `extends`, and serves as a file of weights too.
 WEIGHTS_KEYS = ("version", "extends", "weights")
 MAX_DEPTH = 40
@@ -102,15 +107,27 @@ def read_lineage(path: Path) -> list[Written]:
     while True:
         file = _read(path, RULES_KEYS)
         lineage.append(file)
-        weights = file.value.get("weights")
-        if weights and isinstance(weights.value, str):
-            file.value["weights"] = _read_weights(weights)
+        for table in (file, *_overlays(file)):
+            weights = table.value.get("weights")
+            if weights and isinstance(weights.value, str):
+                table.value["weights"] = _read_weights(weights)
         extends = file.value.pop("extends", None)
         if extends is None:
             return lineage
         path = _named_file(extends, "rules", _bundled_or_family())
         if any(path.samefile(earlier.path) for earlier in lineage):
             raise extends.mistake("the files extend each other in a circle.")
+
+
+def _overlays(file: Written) -> list[Written]:
+    overlays = [file.value[name] for name in OVERLAYS if name in file.value]
+    for overlay in overlays:
+        if not overlay.is_table:
+            raise overlay.mistake("must be a table.")
+        for key in overlay.value:
+            if key not in OVERLAY_KEYS:
+                raise overlay.mistake(unknown_key(key, OVERLAY_KEYS))
+    return overlays
 
 
 def _read_weights(name: Written) -> Written:

@@ -14,6 +14,7 @@ from pydantic import (
     field_validator,
 )
 
+from asc.parts_of_speech import DEFAULT_POS
 from asc.rules.method import (
     Adjuncts,
     Adverbials,
@@ -22,6 +23,7 @@ from asc.rules.method import (
     Clauses,
     Clitics,
     Expressions,
+    Government,
     Judging,
     Labelling,
     Matching,
@@ -77,8 +79,14 @@ class Verbs(Section):
 
 
 class SlotRule(Section):
-    """Which dependents of one relation are slots, and what tells its slots apart."""
+    """Which dependents of one relation are slots, and what tells its slots apart.
 
+    One that is `like` a verb's starts from that rule, and has its labels: a noun's `nmod` is like `obl`. It also
+    `takes` any dependents that a treebank gives another relation for the same job.
+    """
+
+    like: str = ""
+    takes: Conditions = ()
     case: StrictBool = False
     adposition: Conditions = ()
     implied: dict[str, Conditions] = {}
@@ -131,6 +139,8 @@ class Labels(Section):
     classes: dict[str, str] = {}
     halves: dict[str, Annotated[Values, Field(min_length=2, max_length=2)]] = {}
     headword: Spellings = {}
+    attributive: str = ""
+    capital: StrictBool = False
     passive: str = ""
     participle: Conditions = ()
     plain_passive: str = "{verb} (passive)"
@@ -223,10 +233,13 @@ class Rules(Section):
     """A rules file with all that it extends, and with conditions in the place of their names.
 
     `name` and `files` say where it came from: the file itself, those that it extends, and then those of its weights.
+    They are for one part of speech, `pos`, whose words are the `verbs`. `true_verbs` matches verbs under any.
     """
 
     name: str
     files: tuple[Path, ...]
+    pos: str = DEFAULT_POS
+    true_verbs: Conditions = ()
     description: str = ""
     language: LanguageTag = "und"
     conditions: dict[str, Conditions] = {}
@@ -243,6 +256,7 @@ class Rules(Section):
     weights: tuple[Weights, ...] = ()
     clauses: Clauses
     judging: Judging
+    government: Government
     ellipsis: Supplying
     expressions: Expressions
     choosing: Choosing
@@ -255,6 +269,10 @@ class Rules(Section):
     cases: Cases
     clitics: Clitics
     adverbials: Adverbials
+
+    @property
+    def heads_are_verbs(self) -> bool:
+        return self.pos == DEFAULT_POS
 
     @field_validator("slots")
     @classmethod

@@ -26,6 +26,8 @@ def check_tags(rules: Rules) -> Findings:
         yield from _condition(key, condition, rules)
     for relation, slot in rules.slots.items():
         yield from check_relation(("slots", relation), relation, rules)
+        if slot.like:
+            yield from check_relation(("slots", relation, "like"), slot.like, rules)
         for form in slot.only_forms:
             yield from _value(("slots", relation, "only_forms"), "VerbForm", form, rules)
     for deprel in rules.arguments.marks:

@@ -58,7 +58,8 @@ class Written(NamedTuple):
                 here = here.members()[part]
             elif here.is_table and part in here.value:
                 inner = here.value[part]
-                here = Written(inner.value, inner.path, (*here.key, part))
+                # The top of merged rules has tables that were written in an overlay: nouns.slots.
+                here = Written(inner.value, inner.path, (*here.key, part)) if here.key else inner
             else:
                 return
             yield here

@@ -63,7 +63,9 @@ def _main_patterns(table: ClauseTable, rows: pl.DataFrame) -> dict[int, list[Pat
 
     patterns: dict[int, list[Pattern]] = {}
     for group, lexeme, slots in main.select("group", "lexeme", "slots").rows():
-        construction = table.inventory.construction(slots or [SUBJECT.number])
+        construction = table.inventory.construction(
+            slots or [SUBJECT.number if "nsubj" in table.rules.slots else NO_SUBJECT.number]
+        )
         patterns.setdefault(group, []).append((lexeme, construction.without(NO_SUBJECT)))
     return patterns
 

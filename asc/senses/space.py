@@ -35,7 +35,7 @@ CASE = 0.3
 FORM_SMOOTHING = 15
 
 IS_SUBJECT = pl.col("relation") == "nsubj"
-IS_COMPLEMENT = pl.col("relation").is_in(["obj", "iobj", "obl", "xcomp"])
+IS_COMPLEMENT = pl.col("relation").is_in(["obj", "iobj", "obl", "xcomp", "nmod"])
 IS_INSIDE = pl.col("argument") | pl.col("fixed")
 
 

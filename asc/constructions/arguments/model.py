@@ -11,6 +11,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from asc.constructions.arguments.attraction import governed_scores
 from asc.constructions.arguments.features import UseFeatures
 from asc.constructions.arguments.leanings import with_leanings
 from asc.constructions.arguments.statistics import Numbers
@@ -73,13 +74,17 @@ def biases(slots: pl.Series, sets: Rows, rules: Rules) -> Numbers:
 
 def build_model(counts: UseCounts, rules: Rules) -> Model:
     """Score every use in the corpus, and find the fixed ones."""
-    features = UseFeatures(counts, rules)
-    uses = features.uses
-    sets = weight_sets(Column.encode(uses["weights"]), rules)
-    by_weights = weighed(features, sets, rules) + biases(uses["slot"], sets, rules)
-    scores = with_leanings(by_weights, features.statistics, counts, rules)
+    if rules.heads_are_verbs:
+        features = UseFeatures(counts, rules)
+        uses = features.uses
+        sets = weight_sets(Column.encode(uses["weights"]), rules)
+        by_weights = weighed(features, sets, rules) + biases(uses["slot"], sets, rules)
+        scores = with_leanings(by_weights, features.statistics, counts, rules)
+        fixed = fixed_uses(counts, features.relative.time_nouns(), rules)
+    else:
+        uses, scores = governed_scores(counts, rules)
+        fixed = uses.clear()
     keys = uses["key"].to_numpy()
-    fixed = fixed_uses(counts, features.relative.time_nouns(), rules)
     order = np.argsort(keys)
     return Model(
         keys=keys[order],

@@ -21,14 +21,15 @@ from asc.corpus.words import Words
 # No lemma has these hashes, but by a chance of one in 2 ** 63.
 NUMERAL = 1
 REFLEXIVE = 2
-USE_SUMS = ("count", "near", "fronted", "with_object", "marked", "passive", "numbered", "name")
+USE_SUMS = ("count", "near", "fronted", "with_object", "marked", "passive", "numbered", "name", "telling")
 FIXABLE_SUMS = ("fixable", "plural", "bare", "indefinite")
-VERB_SUMS = ("clauses", "complete", "with_subject", "with_object", "with_iobj", "with_complement")
+VERB_SUMS = ("clauses", "complete", "open", "with_subject", "with_object", "with_iobj", "with_complement")
 WITH_CLAUSE_SUMS = ("obj_and_clause", "iobj_and_clause")
 
 
 class UseCounts(NamedTuple):
-    """verbs       verb, and its clauses: all, the complete ones, and those with an object, a complement clause or both
+    """verbs       verb, and its clauses: all, the complete ones, those of them that are `open` to a complement,
+                and those with an object, a complement clause or both
     slots       as `slot_table` gives them
     uses        verb, slot, filler, kind (a semantic class), and how often it occurs and has each property
     verb_slots  verb, slot, and how often it is `filled` in a counted clause
@@ -109,7 +110,7 @@ def count_uses(
     having = {"count": places} | _uses_having(words, clauses, dependents, of_dependents)
     sums = {name: np.bincount(uses, minlength=len(keys)).astype(np.uint32) for name, uses in having.items()}
     counts = UseCounts(
-        verbs=_verb_counts(clauses, complete),
+        verbs=_verb_counts(words, clauses, complete),
         slots=slots,
         uses=parts[samples].with_columns(**sums),
         verb_slots=_slot_counts(words, clauses, slots, dependents.counted),
@@ -136,7 +137,10 @@ def _uses_having(words: Words, clauses: Clauses, dependents: Dependents, use: Ro
     marked = words["deprel"][scored_rows].tagged(*marks)
     fixable = use.compress(dependents.fixable)
     fixable_rows = clauses.dependents.compress(dependents.fixable)
+    is_telling = dependents.counted.compress(dependents.scored)
+    is_telling &= ~words.meets(words.rules.government.untelling, scored_rows)
     return {
+        "telling": scored.compress(is_telling),
         "near": scored.compress(cues["next_to_verb"] | cues["first_after"]),
         "fronted": scored.compress(cues["before_subject"]),
         "with_object": scored.compress(cues["has_object"]),
@@ -155,7 +159,7 @@ def _is_indefinite(words: Words, articles: Rows) -> Mask:
     return (articles >= 0) & words["Definite"][articles].tagged("Ind")
 
 
-def _verb_counts(clauses: Clauses, complete: Mask) -> pl.DataFrame:
+def _verb_counts(words: Words, clauses: Clauses, complete: Mask) -> pl.DataFrame:
     verbs = clauses.predicate
     has_clause = clauses.have("ccomp", "xcomp")
 
@@ -166,6 +170,7 @@ def _verb_counts(clauses: Clauses, complete: Mask) -> pl.DataFrame:
         "verb": verbs.values.hash(),
         "clauses": count(np.ones(len(verbs), bool)),
         "complete": count(complete),
+        "open": count(complete & ~words.meets(words.rules.government.bare, clauses.rows)),
         "with_subject": count(clauses.have("nsubj")),
         "with_object": count(complete & clauses.have("obj")),
         "with_iobj": count(complete & clauses.have("iobj")),

@@ -51,6 +51,8 @@ def subject_kinds(words: Words, clauses: Clauses) -> NDArray[np.int8]:
 def takes_subject(rules: Rules) -> pl.Expr:
     """Return whether clauses get `nsubj`, given rows of verb, frame (without its nsubj), subject and clauses."""
     subject = pl.col("subject")
+    if not rules.heads_are_verbs:
+        return _is_said_of_something(subject) & ("nsubj" in rules.slots)
     rate = _rate_without_subject()
     subjectless = _is_subjectless(rate, rules)
     return (
@@ -60,6 +62,12 @@ def takes_subject(rules: Rules) -> pl.Expr:
         .then(~subjectless | (rate <= 0.5))
         .otherwise(subject.is_in([Subject.OVERT.value, Subject.PERSONAL.value, Subject.DEMOTED.value]))
     )
+
+
+def _is_said_of_something(subject: pl.Expr) -> pl.Expr:
+    """The bare attribute of "a proud man" is `V`. But "a man proud of it" is like "he is proud of it"."""
+    is_bare_attribute = (subject == Subject.MISSING.value) & (pl.col("frame") == 0)
+    return ~is_bare_attribute & (subject != Subject.CLAUSAL.value)
 
 
 def _clauses(*kinds: Subject) -> pl.Expr:

@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
+from asc.caching import cached_property
+from asc.constructions.arguments import attraction
 from asc.constructions.arguments.evidence import SlotEvidence, slot_evidence
 from asc.constructions.arguments.features import meanings
 from asc.constructions.arguments.model import slot_biases
@@ -16,8 +18,9 @@ from asc.constructions.refined.choosing import Chooser
 from asc.constructions.table.clause_table import ClauseTable
 from asc.corpus.corpus import Corpus
 from asc.defaults import THRESHOLD
+from asc.parts_of_speech import pos_name
 from asc.progress import counted
-from asc.rules import DEFAULT, load_rules
+from asc.rules import DEFAULT, Rules, load_rules
 
 Row = dict[str, Any]
 
@@ -59,6 +62,10 @@ class Explainer:
         else:
             self.evidence = slot_evidence(table, chosen_frames(table, [only], 0).verbs()["verb"])
 
+    @cached_property
+    def verdicts(self) -> pl.DataFrame:
+        return attraction.slot_verdicts(self.table.counts, self.table.rules)
+
     def explain(self, verb: str) -> pl.DataFrame:
         frames = chosen_frames(self.table, [verb], 0)
         constructions = self.chooser.choose(frames).constructions.filter(verb=verb)
@@ -66,6 +73,9 @@ class Explainer:
         counts = _by_slot(self.chooser.slots, verb)
         seen = _by_slot(self.evidence.slots, verb)
         judged = _by_slot(self.evidence.judged, verb)
+        if not self.table.rules.heads_are_verbs:
+            verdicts = self.verdicts.filter(verb=pl.Series([verb]).hash().item())
+            judged = {row["slot"]: row for row in verdicts.iter_rows(named=True) if row["slot"] in judged}
         rows = []
         for slot in seen.keys() | counts.keys():
             rows.append(self._slot(slot, seen.get(slot, UNSEEN), counts.get(slot), judged.get(slot), slot in kept))
@@ -83,11 +93,12 @@ class Explainer:
             decision = "adjunct"
         else:
             decision = "dropped"
-        sentences = [_status(slot, seen, arguments, is_judged=judged is not None)]
+        rules = self.table.rules
+        sentences = [_status(slot, seen, arguments, judged is not None, rules)]
         if counts:
-            sentences.append(_frequency(counts, kept, self.chooser.threshold))
+            sentences.append(_frequency(counts, kept, self.chooser.threshold, pos_name(rules.pos)))
         if judged:
-            sentences.append(self._reasons(judged))
+            sentences.append(self._reasons(judged) if rules.heads_are_verbs else _attraction(judged))
         choice = self.table.inventory.choices[slot]
         name = f"{choice} (a second one)" if choice.again else str(choice) or "(no subject)"
         return Explanation(name, seen["dependents"], arguments, decision, " ".join(sentences), seen["fillers"])
@@ -114,7 +125,11 @@ def _by_slot(table: pl.DataFrame, verb: str) -> dict[int, Row]:
     return {row["slot"]: row for row in table.filter(verb=verb).iter_rows(named=True)}
 
 
-def _status(slot: int, seen: Row, arguments: int, is_judged: bool) -> str:
+def _status(slot: int, seen: Row, arguments: int, is_judged: bool, rules: Rules) -> str:
+    if slot == NO_SUBJECT.number and not rules.heads_are_verbs:
+        return "An adjective has no subject as a bare attribute, and a noun never has one."
+    if seen["never"] and not rules.heads_are_verbs:
+        return "The rules say that this is never an argument."
     if slot == NO_SUBJECT.number:
         return "The verb has a dummy subject, or lacks one far more often than other verbs do."
     if seen["never"]:
@@ -127,9 +142,9 @@ def _status(slot: int, seen: Row, arguments: int, is_judged: bool) -> str:
     return "Always an argument."
 
 
-def _frequency(counts: Row, kept: bool, threshold: float) -> str:
+def _frequency(counts: Row, kept: bool, threshold: float, kind: str) -> str:
     share = counts["count"] / counts["clauses"]
-    parts = [f"That is {share:.1%} of the verb's clauses"]
+    parts = [f"That is {share:.1%} of the {kind}'s clauses"]
     if counts["frequent"]:
         if not kept:
             parts.append("but spread over frames that are each too rare")
@@ -140,6 +155,13 @@ def _frequency(counts: Row, kept: bool, threshold: float) -> str:
     else:
         parts.append(f"under the threshold of {threshold * 100:g}%")
     return ", ".join(parts) + "."
+
+
+def _attraction(verdict: Row) -> str:
+    """Return the rule that has decided a slot of an adjective or a noun, with the figures that it went by."""
+    heading = "For an argument" if verdict["rule"] in attraction.GOVERNED else "For an adjunct"
+    figures = f"{verdict['telling']:,} telling uses in {verdict['clauses']:,}, and {verdict['usual']:.1%} with others"
+    return f"{heading}: {attraction.REASONS[verdict['rule']]} ({figures})."
 
 
 def _said(meaning: str, value: float) -> str:

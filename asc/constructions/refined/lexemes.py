@@ -69,7 +69,7 @@ def find_lexemes(merged: ShapeCounts, counts: UseCounts, rules: Rules) -> Lexeme
     pools = pools.update(governed.select("verb", "member", "slot"), on=["verb", "member"])
     pools = with_one_tagging(pools, inventory, rules)
     members = members.join(pools.select("verb", "member", "slot"), on=["verb", "member"])
-    complements = _with_repeats(members, inventory)
+    complements = _with_repeats(members, inventory, rules)
     frames = complements.group_by("verb", "unpooled").agg(frame=pl.col("slot").sum())
     shapes = shapes.join(frames, on=["verb", "unpooled"], how="left").with_columns(pl.col("frame").fill_null(0))
     shapes = _with_subjects(shapes, pools, rules)
@@ -143,10 +143,10 @@ def _pools(
     return find_pools(in_frames, merged.kinds, persons, inventory, rules)
 
 
-def _with_repeats(members: pl.DataFrame, inventory: Inventory) -> pl.DataFrame:
-    """Return verb, unpooled and slot. "Teach him French" may have `obj`, and `obj` again."""
+def _with_repeats(members: pl.DataFrame, inventory: Inventory, rules: Rules) -> pl.DataFrame:
+    """Return verb, unpooled and slot. "Teach him French" may have `obj`, and `obj` again. Only verbs do."""
     slots = members.group_by("verb", "unpooled", "slot").agg(pl.col("times").sum())
-    twice = slots.filter(pl.col("times") > 1)
+    twice = slots.filter(pl.col("times") > 1, rules.heads_are_verbs)
     again = {}
     for number in twice["slot"].unique():
         choice = inventory.choices[number]

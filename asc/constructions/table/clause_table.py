@@ -49,7 +49,7 @@ class ClauseTable:
     """Each step is made when first needed. `corpus` is the one to come back to for the words of some clauses."""
 
     def __init__(self, corpus: Corpus) -> None:
-        if "nsubj" not in corpus.rules.slots:
+        if "nsubj" not in corpus.rules.slots and corpus.rules.heads_are_verbs:
             raise RulesError(f"{corpus.rules.files[0]}, key 'slots.nsubj': the refined method needs this slot.")
         self.corpus = corpus
         self.rules = corpus.rules

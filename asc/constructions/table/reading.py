@@ -4,7 +4,7 @@ This is the only step of the refined method that looks at words. It returns a `R
 shard's part of the clause table, and the counts from which the argument model is built.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -86,7 +86,14 @@ class Reader:
     @cached_property
     def clauses(self) -> Clauses:
         self.words["lemma"]  # Most lemmas will be needed, so they are best read once, whole.
-        return find_clauses(self.words, predicate_rows(self.words), self.words.rules.slots)
+        rules = self.words.rules
+        clauses = find_clauses(self.words, predicate_rows(self.words), rules.slots)
+        if rules.heads_are_verbs:
+            return clauses
+        # "Fact" governs a clause with "that" and "way" one with "to", so each kind is judged by itself.
+        fields = with_kinds(self.words, clauses.dependents, clauses.fields)
+        slot, slots = fields.distinct()
+        return replace(clauses, slot=slot, slots=slots, fields=fields)
 
     @cached_property
     def slots(self) -> pl.DataFrame:

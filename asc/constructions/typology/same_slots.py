@@ -11,7 +11,7 @@ import polars as pl
 from asc.association import SIGNIFICANT, log_likelihood, log_ratio
 from asc.constructions.arguments.uses import UseCounts, use_keys
 from asc.constructions.inventory import FIELDS, fields_table, numbers, pooled, slots_in
-from asc.constructions.notation import Slot
+from asc.constructions.notation import OBLIQUES, Slot
 from asc.constructions.typology.word_order import IS_PRONOUN
 from asc.corpus.engine.merging import summed
 from asc.rules import Rules
@@ -63,7 +63,7 @@ def _counted_slots(counts: UseCounts) -> pl.DataFrame:
 
 def _telling_case(slots: pl.DataFrame, rules: Rules) -> pl.Expr:
     """Return each slot's case, but for one that its adposition makes idle or that is a tagger's slip."""
-    of_nouns = slots.filter(HAS_ADPOSITION, relation="obl")
+    of_nouns = slots.filter(HAS_ADPOSITION, pl.col("relation").is_in(OBLIQUES))
     with_case = of_nouns.filter(CASE != "")["nouns"].sum()
     if 2 * with_case < of_nouns["nouns"].sum():
         # A dative pronoun on its own is a slot even then.

@@ -14,7 +14,7 @@ from asc.errors import OutputError
 from asc.files import replacing
 from asc.scratch import Scratch
 
-KEPT_FILES = 32
+KEPT_FILES = 64
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from asc.corpus.column import Hashes
 from asc.corpus.engine.heaps import Heaps
 from asc.corpus.engine.merging import RunningSum, Sums
 from asc.corpus.words import Words
+from asc.parts_of_speech import DEFAULT_POS, PARTS_OF_SPEECH
 
 
 class Survey(ABC):
@@ -35,18 +36,27 @@ class Survey(ABC):
 
 
 class LemmaCounts(Survey):
-    """Each `lemma` in lower case with its `count`, in sentences with and without syntax."""
+    """Each `lemma` in lower case with its `count`, in sentences with and without syntax.
+
+    The columns verb, adj and noun count its uses as each of these.
+    """
 
     name = "lemmas"
     label = "Counting lemmas"
     checks = True
 
     def __init__(self) -> None:
-        self._total = RunningSum(Sums("count"))
+        self._total = RunningSum(Sums("count", *PARTS_OF_SPEECH))
 
     @staticmethod
     def step(words: Words) -> pl.DataFrame:
-        return words.with_unparsed()["lower_lemma"].counted().rename({"value": "lemma"})
+        words = words.with_unparsed()
+        lemmas = words["lower_lemma"]
+        uses = {pos: words["upos"].tagged(part.upos) for pos, part in PARTS_OF_SPEECH.items()}
+        uses[DEFAULT_POS] = words.meets(words.rules.true_verbs or words.rules.verbs.match)
+        codes = {"count": lemmas.codes} | {pos: lemmas.codes.compress(own) for pos, own in uses.items()}
+        counts = {name: np.bincount(own, minlength=len(lemmas.values)) for name, own in codes.items()}
+        return pl.DataFrame({"lemma": lemmas.values, **counts}).filter(pl.col("count") > 0)
 
     def add(self, result: pl.DataFrame) -> None:
         self._total.add(result)

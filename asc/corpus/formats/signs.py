@@ -134,7 +134,7 @@ def count_signs(words: Words, needs: Collection[str], tested: Collection[str]) -
     if "head" in needs:
         _count_roots(words, parts)
     if "lemma" in needs:
-        verbs = words.where(words.rules.verbs.match)
+        verbs = words.where(words.rules.true_verbs or words.rules.verbs.match)
         parts.count("verbs", verbs)
         _count_lemmas(words, verbs, parts)
         sample = parts.sample()

@@ -1,0 +1,48 @@
+"""The parts of speech whose words can head a construction, and what each is called where.
+
+Tables and code say `verb` for the head of a construction, whichever of these it is.
+"""
+
+from typing import NamedTuple
+
+from asc.errors import AscError, setting, suggestion
+
+
+class PartOfSpeech(NamedTuple):
+    """`name` is for readers, `upos` is UD's tag, and `section` the table of a rules file that has its own rules."""
+
+    name: str
+    upos: str
+    section: str = ""
+
+
+DEFAULT_POS = "verb"
+PARTS_OF_SPEECH = {
+    "verb": PartOfSpeech("verb", "VERB"),
+    "adj": PartOfSpeech("adjective", "ADJ", "adjectives"),
+    "noun": PartOfSpeech("noun", "NOUN", "nouns"),
+}
+
+
+def checked_pos(typed: str) -> str:
+    """Return a part of speech as tables have it.
+
+    >>> checked_pos("ADJ"), checked_pos("adjectives")
+    ('adj', 'adj')
+    """
+    word = str(typed).strip().lower().removesuffix("s")
+    for pos, part in PARTS_OF_SPEECH.items():
+        if word in (pos, part.name):
+            return pos
+    hint = suggestion(word, PARTS_OF_SPEECH) or f" Use one of: {', '.join(PARTS_OF_SPEECH)}."
+    raise AscError(f"'{typed}' is no value of {setting('pos')}.{hint}")
+
+
+def pos_name(pos: str) -> str:
+    return PARTS_OF_SPEECH[pos].name
+
+
+def with_article(pos: str) -> str:
+    """Return "a verb" or "an adjective"."""
+    name = pos_name(pos)
+    return f"an {name}" if name[0] in "aeiou" else f"a {name}"
