@@ -13,6 +13,7 @@ from asc.commands.options import (
     Force,
     MinClauses,
     OneVerb,
+    Pos,
     TableOutput,
     Threshold,
     Verb,
@@ -47,6 +48,7 @@ def compare(
     verb: Verb = None,
     verbs: VerbFile = None,
     schematic: Annotated[bool, flag("--schematic", "Compare each construction across verbs.")] = False,
+    pos: Pos = None,
     threshold: Threshold = THRESHOLD,
     min_clauses: MinClauses = MIN_CLAUSES,
     plot: Plot = None,
@@ -70,6 +72,7 @@ def contrast(
     corpus: "Corpus",
     first: Annotated[str, typer.Argument(metavar="WORD", help="A lemma, or an expression.")],
     second: Annotated[str, typer.Argument(metavar="OTHER", help="The one to set it against.")],
+    pos: Pos = None,
     threshold: Threshold = THRESHOLD,
     plot: Plot = None,
     output: TableOutput = None,
@@ -86,6 +89,7 @@ def contrast(
 def similar(
     corpus: "Corpus",
     verb: OneVerb,
+    pos: Pos = None,
     threshold: Threshold = THRESHOLD,
     min_clauses: MinClauses = MIN_CLAUSES,
     output: TableOutput = None,
@@ -105,6 +109,7 @@ def alternations(
         str | None, typer.Argument(metavar="[CONSTRUCTION]", help="Such as 'nsubj V iobj obj'. Without it, list pairs.")
     ] = None,
     second: Annotated[str | None, typer.Argument(metavar="[OTHER]", help="Such as 'nsubj V obj obl+to'.")] = None,
+    pos: Pos = None,
     threshold: Threshold = THRESHOLD,
     plot: Plot = None,
     output: TableOutput = None,
@@ -121,6 +126,7 @@ def alternations(
 def productivity(
     corpus: "Corpus",
     sample: Annotated[int, option("--sample", "N", "Count each construction's verbs in so many clauses.")] = SAMPLE,
+    pos: Pos = None,
     threshold: Threshold = THRESHOLD,
     min_clauses: Annotated[
         int, option("--min-clauses", "N", "Leave out constructions with fewer clauses.", min=0)

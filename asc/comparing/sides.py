@@ -37,7 +37,7 @@ def two_sides(
             raise AscError(f"Give two corpora, or choose two parts of one with {both}. `asc info` lists its metadata.")
     elif not isinstance(other, Corpus):
         other = corpus.with_source(other)
-    return corpus.limited(limits_a), other.limited(limits_b)
+    return corpus.limited(limits_a), other.with_pos(corpus.pos).limited(limits_b)
 
 
 class Sides:

@@ -9,8 +9,10 @@ from asc.comparing.corpora import compare_corpora
 from asc.comparing.plots import plot_alternation, plot_differences
 from asc.comparing.sides import Sides
 from asc.comparing.words import contrast_words
+from asc.constructions.selection import with_pos_column
 from asc.constructions.table.clause_table import ClauseTable
 from asc.corpus.corpus import Corpus
+from asc.entries.profile import table_for_word
 from asc.errors import AscError, setting
 from asc.files import StrPath
 from asc.pictures import picture_output
@@ -29,14 +31,14 @@ def comparison_table(
     table = compare_corpora(sides, verbs, threshold, min_clauses, schematic).with_examples()
     if picture:
         plot_differences(table, sides.names, picture)
-    return table
+    return table if schematic else with_pos_column(table, sides.rules)
 
 
 def contrast_table(
-    corpus: Corpus, first: str, second: str, threshold: float, plot: StrPath | None, force: bool
+    corpus: Corpus, first: str, second: str, pos: str | None, threshold: float, plot: StrPath | None, force: bool
 ) -> pl.DataFrame:
     picture = picture_output(plot, "contrast", corpus.files, force)
-    contrast = contrast_words(ClauseTable(corpus.for_revisiting()), first, second, threshold)
+    contrast = contrast_words(table_for_word(corpus, first, pos), first, second, threshold)
     if picture:
         plot_differences(contrast.rows, contrast.words, picture)
     return contrast.with_examples()
@@ -56,4 +58,4 @@ def alternations_table(
     alternation = find_alternation(ClauseTable(corpus.for_revisiting()), first, second, threshold)
     if picture:
         plot_alternation(alternation.rows, list(map(str, alternation.constructions)), picture)
-    return alternation.with_examples()
+    return with_pos_column(alternation.with_examples(), corpus.rules)

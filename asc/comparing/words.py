@@ -10,6 +10,7 @@ from asc.comparing.differences import COUNTS, STATISTICS, with_differences
 from asc.comparing.lines import Selection, with_examples
 from asc.constructions.extraction import check_threshold, chosen_frames
 from asc.constructions.inventory import numbers
+from asc.constructions.selection import with_pos_column
 from asc.constructions.table.clause_table import ClauseTable
 from asc.constructions.table.shard_clauses import ShardClauses
 from asc.corpus.column import first_of_each
@@ -110,9 +111,8 @@ def similar_words(table: ClauseTable, word: str, threshold: float, min_clauses: 
         shared=pl.col("schematic").head(SHARED_SHOWN).str.join("; "),
     )
     similar = similar.join(frequent, on="verb").cast({"verb": pl.String})
-    return similar.sort(-pl.col("similarity"), -pl.col("clauses"), "verb").select(
-        "verb", "similarity", "clauses", "shared"
-    )
+    similar = similar.sort(-pl.col("similarity"), -pl.col("clauses"), "verb")
+    return with_pos_column(similar.select("verb", "similarity", "clauses", "shared"), table.rules)
 
 
 def _known(table: ClauseTable, typed: str) -> str:
