@@ -10,6 +10,7 @@ from asc.comparing.words import similar_words
 from asc.constructions.table.clause_table import ClauseTable
 from asc.corpus.subcorpus import Where
 from asc.defaults import MIN_CLAUSES, SAMPLE, THRESHOLD
+from asc.entries.profile import table_for_word
 from asc.files import StrPath
 
 
@@ -22,6 +23,7 @@ def compare(
     verbs: Strings | None = None,
     schematic: bool = False,
     rules: StrPath | None = None,
+    pos: str | None = None,
     threshold: float = THRESHOLD,
     min_clauses: int = MIN_CLAUSES,
     plot: StrPath | None = None,
@@ -29,10 +31,10 @@ def compare(
 ) -> pd.DataFrame:
     """Return each verb's constructions in two corpora, or in two parts of one, the surest difference first.
 
-    The columns are verb, construction, count_a, count_b, clauses_a, clauses_b, share_a, share_b, log_ratio with its
-    interval from low to high, g2, p, q, significant, example_a and example_b. With `schematic` there is no verb.
+    The columns are verb, pos, construction, count_a, count_b, clauses_a, clauses_b, share_a, share_b, log_ratio with
+    its interval from low to high, g2, p, q, significant, example_a and example_b. With `schematic` there is no verb.
     """
-    sides = Sides(*two_sides(opened(corpus, rules), other, where_a, where_b))
+    sides = Sides(*two_sides(opened(corpus, rules, pos), other, where_a, where_b))
     return comparison_table(sides, listed(verbs), threshold, min_clauses, schematic, plot, force).to_pandas()
 
 
@@ -42,12 +44,13 @@ def contrast(
     second: str,
     *,
     rules: StrPath | None = None,
+    pos: str | None = None,
     threshold: float = THRESHOLD,
     plot: StrPath | None = None,
     force: bool = False,
 ) -> pd.DataFrame:
     """Return two words' constructions and fillers, a `section` for each, with the statistics of `compare`."""
-    return contrast_table(opened(corpus, rules), first, second, threshold, plot, force).to_pandas()
+    return contrast_table(opened(corpus, rules), first, second, pos, threshold, plot, force).to_pandas()
 
 
 def similar(
@@ -55,11 +58,12 @@ def similar(
     verb: str,
     *,
     rules: StrPath | None = None,
+    pos: str | None = None,
     threshold: float = THRESHOLD,
     min_clauses: int = MIN_CLAUSES,
 ) -> pd.DataFrame:
-    """Return the verbs whose constructions are most like this one's: verb, similarity, clauses and shared."""
-    return similar_words(ClauseTable(opened(corpus, rules)), verb, threshold, min_clauses).to_pandas()
+    """Return the verbs whose constructions are most like this one's: verb, pos, similarity, clauses and shared."""
+    return similar_words(table_for_word(opened(corpus, rules), verb, pos), verb, threshold, min_clauses).to_pandas()
 
 
 def alternations(
@@ -68,12 +72,13 @@ def alternations(
     second: str | None = None,
     *,
     rules: StrPath | None = None,
+    pos: str | None = None,
     threshold: float = THRESHOLD,
     plot: StrPath | None = None,
     force: bool = False,
 ) -> pd.DataFrame:
     """Return the verbs of two constructions with their counts and preferences, or with none the likeliest pairs."""
-    return alternations_table(opened(corpus, rules), first, second, threshold, plot, force).to_pandas()
+    return alternations_table(opened(corpus, rules, pos), first, second, threshold, plot, force).to_pandas()
 
 
 def productivity(
@@ -81,8 +86,9 @@ def productivity(
     *,
     sample: int = SAMPLE,
     rules: StrPath | None = None,
+    pos: str | None = None,
     threshold: float = THRESHOLD,
     min_clauses: int = MIN_CLAUSES,
 ) -> pd.DataFrame:
     """Return each construction's tokens, types, hapaxes, potential, types_in_sample and commonest verbs."""
-    return measure_productivity(ClauseTable(opened(corpus, rules)), threshold, min_clauses, sample).to_pandas()
+    return measure_productivity(ClauseTable(opened(corpus, rules, pos)), threshold, min_clauses, sample).to_pandas()

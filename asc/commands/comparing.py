@@ -21,6 +21,7 @@ from asc.commands.options import (
     asked_verbs,
     flag,
     option,
+    pos_option,
 )
 from asc.defaults import MIN_CLAUSES, SAMPLE, THRESHOLD
 from asc.outputs import Output
@@ -32,9 +33,10 @@ if TYPE_CHECKING:
     from asc.corpus.corpus import Corpus
 
 WHERE = "KEY=VALUE[,VALUE]"
+WordsPos = Annotated[str | None, pos_option("By default the one that the first word mostly is.")]
 Plot = Annotated[Path | None, option("--plot", "FILE", "Also draw the first rows, as .png, .svg or .pdf.")]
 # A terminal has no room for these.
-ONLY_IN_FILES = ("clauses_a", "clauses_b", "low", "high", "p", "q", "significant", "example_a", "example_b")
+ONLY_IN_FILES = ("pos", "clauses_a", "clauses_b", "low", "high", "p", "q", "significant", "example_a", "example_b")
 
 
 @command_on_one_source
@@ -59,7 +61,7 @@ def compare(
     from asc.comparing.sides import Sides, two_sides
     from asc.comparing.tables import comparison_table
 
-    sides = Sides(*two_sides(corpus, other, where_a, where_b))
+    sides = Sides(*two_sides(corpus.with_pos(pos), other, where_a, where_b))
     table = comparison_table(sides, asked_verbs(verb, verbs), threshold, min_clauses, schematic, plot, force)
     significant = table.filter("significant")
     log.info("A is %s, and B is %s.", *sides.names)
@@ -72,7 +74,7 @@ def contrast(
     corpus: "Corpus",
     first: Annotated[str, typer.Argument(metavar="WORD", help="A lemma, or an expression.")],
     second: Annotated[str, typer.Argument(metavar="OTHER", help="The one to set it against.")],
-    pos: Pos = None,
+    pos: WordsPos = None,
     threshold: Threshold = THRESHOLD,
     plot: Plot = None,
     output: TableOutput = None,
@@ -81,7 +83,7 @@ def contrast(
     """Compare two words by their constructions and their fillers."""
     from asc.comparing.tables import contrast_table
 
-    table = contrast_table(corpus, first, second, threshold, plot, force)
+    table = contrast_table(corpus, first, second, pos, threshold, plot, force)
     _show(table, output, table.drop("section", "log_dice_a", "log_dice_b"))
 
 
@@ -89,16 +91,16 @@ def contrast(
 def similar(
     corpus: "Corpus",
     verb: OneVerb,
-    pos: Pos = None,
+    pos: WordsPos = None,
     threshold: Threshold = THRESHOLD,
     min_clauses: MinClauses = MIN_CLAUSES,
     output: TableOutput = None,
 ) -> None:
     """List the verbs whose constructions are most like one verb's."""
     from asc.comparing.words import similar_words
-    from asc.constructions.table.clause_table import ClauseTable
+    from asc.entries.profile import table_for_word
 
-    table = similar_words(ClauseTable(corpus), verb, threshold, min_clauses)
+    table = similar_words(table_for_word(corpus, verb, pos), verb, threshold, min_clauses)
     _show(table, output, table.head(30))
 
 
@@ -118,7 +120,7 @@ def alternations(
     """List the verbs of two constructions with their preferences, or the pairs that share the most verbs."""
     from asc.comparing.tables import alternations_table
 
-    table = alternations_table(corpus, first, second, threshold, plot, force)
+    table = alternations_table(corpus.with_pos(pos), first, second, threshold, plot, force)
     _show(table, output, table)
 
 
@@ -137,7 +139,7 @@ def productivity(
     from asc.comparing.productivity import measure_productivity
     from asc.constructions.table.clause_table import ClauseTable
 
-    show(measure_productivity(ClauseTable(corpus), threshold, min_clauses, sample), output)
+    show(measure_productivity(ClauseTable(corpus.with_pos(pos)), threshold, min_clauses, sample), output)
 
 
 def _show(table: "pl.DataFrame", output: Output | None, for_terminal: "pl.DataFrame") -> None:
