@@ -173,6 +173,21 @@ def test_without_the_model_copies_share_and_the_page_says_what_to_install(corpus
     assert "pip install" in Tab(application(corpus), "Anna", f"/senses?entry={entry.id}").text
 
 
+def test_without_the_model_a_division_stays_and_a_seed_moves_its_own_line(split, corpus, monkeypatch):
+    before = split.entry("work")
+    monkeypatch.setitem(sys.modules, "sentence_transformers", None)
+    colleague = asc.Lexicon("own.sqlite", editor="Ben")
+    assert lines_by_pattern(colleague) == [JOBS, TIMES]
+    colleague.build(corpus)
+    assert colleague.entry("work") == before
+    colleague.add_seeds(before.senses[0], [("time4", 3)])
+    assert lines_by_pattern(colleague) == [JOBS | {"time4"}, TIMES - {"time4"}]
+    colleague.undo()
+    assert lines_by_pattern(colleague) == [JOBS, TIMES]
+    colleague.build(asc.Corpus(write("more.conllu", text(repeats=2)), rules="en"))
+    assert lines_by_pattern(colleague) == [{f"{kind}{number}" for number in range(12)} for kind in ("job", "time")]
+
+
 def test_seeds_are_checked_and_never_overwritten_unseen(corpus):
     anna = seeded(corpus)
     entry = anna.entry("work")

@@ -209,6 +209,17 @@ def test_a_recount_gives_the_types_and_labels_of_a_build(lexicon):
     assert [slot.types for slot in corrected.slots] == [slot.types for slot in built.slots]
 
 
+def test_a_build_and_a_recount_without_the_model_keep_the_types(lexicon, corpus, monkeypatch):
+    before = lexicon.entry("eat")
+    monkeypatch.setitem(sys.modules, "sentence_transformers", None)
+    colleague = asc.Lexicon("a.sqlite")
+    colleague.build(corpus, min_clauses=1)
+    assert colleague.entry("eat") == before
+    colleague.correct(before.patterns[0], "nsubj V (obj)")
+    (corrected,) = colleague.entry("eat").patterns
+    assert (corrected.label, corrected.slots[1].types) == ("eat (sth)", before.patterns[0].slots[1].types)
+
+
 def test_a_lexicon_without_types_gets_them_in_a_build_which_spares_what_was_accepted(model, corpus):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("ASC_VECTORS", "corpus")

@@ -196,6 +196,23 @@ CREATE TABLE narrow_slots (
     PRIMARY KEY (pattern, slot)
 ) WITHOUT ROWID;
 
+-- What the language model has said, for counts on a computer that lacks it: the type of each noun and name, and as
+-- JSON the senses of an entry's uses.
+CREATE TABLE lemma_types (
+    is_name INTEGER NOT NULL,
+    filler TEXT NOT NULL,
+    type TEXT NOT NULL,
+    confidence REAL NOT NULL,
+    is_person INTEGER,
+    is_site INTEGER NOT NULL,
+    PRIMARY KEY (is_name, filler)
+) WITHOUT ROWID;
+
+CREATE TABLE sortings (
+    entry TEXT PRIMARY KEY REFERENCES entries,
+    sorting TEXT NOT NULL
+);
+
 CREATE TABLE offers (
     pattern TEXT NOT NULL REFERENCES patterns,
     example TEXT NOT NULL REFERENCES examples,

@@ -57,7 +57,6 @@ class Workbench:
             self._build()
         elif self.fits():
             Editor(self.lexicon, self.editor, self.counter).count()
-            self.counter.types_as_built(self.lexicon)  # The first edit is not to wait for them.
         table = self.counter.table
         self.explainer = Explainer(table, self.threshold)
         self.patterns = CorpusPatterns(table, self.threshold)

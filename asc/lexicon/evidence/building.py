@@ -12,6 +12,7 @@ from asc.entries.entries import gather_entries
 from asc.lexicon.evidence.counting import Counter, Findings, Work
 from asc.lexicon.evidence.following import follow_headwords
 from asc.lexicon.evidence.named import count_searches, searches_of, store_searches
+from asc.lexicon.evidence.remembered import store_types, stored_types
 from asc.lexicon.evidence.writing import store_slot_labels
 from asc.lexicon.model import ACCEPT
 from asc.lexicon.origin import as_remembered, record_build
@@ -46,23 +47,29 @@ def build_lexicon(corpus: Corpus, path: Path, threshold: float, min_clauses: int
 def build_with(counter: Counter, path: Path, threshold: float, min_clauses: int, name: Path) -> pl.DataFrame:
     """Build from a corpus that is open already, and return the changes. Messages call the lexicon `name`."""
     frequent = counter.frequent_verbs(min_clauses)
-    work = Work({}, {})
+    work = Work({}, {}, {})
+    types = counter.types
     searches = []
     if has_content(path):
         with lexicon(path, create=True) as database:
             work = counter.work_in(database)
             searches = searches_of(database)
+            types = stored_types(database) if types is None else types
+    if counter.types is None and types is not None:
+        log.info("Without the language model, nouns keep the types that they had, and new ones get none.")
     plan = counter.plan(work, frequent, threshold)
-    findings = Findings(work, plan, gather_entries(counter.table, plan.finder, types=counter.types))
+    findings = Findings(work, plan, gather_entries(counter.table, plan.finder, types=types))
     named = count_searches(counter.corpus, searches)
 
     with lexicon(path, create=True) as database:
         # Ids are hashes, so rows go all over the indexes. SQLite's usual 2 MB would keep writing the same pages.
         database.execute(f"PRAGMA cache_size = -{CACHE_KB}")
         before = _state(database)
-        settings = {"threshold": threshold, "min_clauses": min_clauses, "types": counter.types is not None}
+        settings = {"threshold": threshold, "min_clauses": min_clauses, "types": types is not None}
         build = record_build(database, counter.corpus, counter.signature, **settings)
         counter.write(database, findings, build, None)
+        if counter.types is not None:
+            store_types(database, counter.types)
         store_slot_labels(database, counter.table, plan)
         store_searches(database, named, build, [search.entry for search in searches])
         follow_headwords(database, build)

@@ -24,6 +24,7 @@ from asc.lexicon.evidence.dividing import Likelihoods
 from asc.lexicon.evidence.following import find_doubts
 from asc.lexicon.evidence.named import count_searches, searches_of, store_searches
 from asc.lexicon.evidence.plan import Plan
+from asc.lexicon.evidence.remembered import sorted_as_before, store_sorting, stored_sortings, stored_types
 from asc.lexicon.evidence.sorting import RecentVerbs
 from asc.lexicon.evidence.writing import Writer, clear, store
 from asc.lexicon.notation import entry_id
@@ -37,10 +38,14 @@ ATTEMPTS = 4
 
 
 class Work(NamedTuple):
-    """The entries that are `edited`, and the one among them that each of some corpus verbs has as its owner."""
+    """The entries that are `edited`, and the one among them that each of some corpus verbs has as its owner.
+
+    `sortings` has, by entry, how the model last sorted its uses.
+    """
 
     edited: dict[str, Edited]
     owners: dict[str, str]
+    sortings: dict[str, str]
 
 
 class Findings(NamedTuple):
@@ -67,12 +72,6 @@ class Counter:
     def types(self) -> pl.DataFrame | None:
         return available_types(self.table, self.resources)
 
-    def types_as_built(self, path: Path) -> pl.DataFrame | None:
-        """A lexicon that was built without types gets them in its next build, and not entry by entry."""
-        with lexicon(path) as database:
-            build = last_build(database)
-        return self.types if build and build.has_types else None
-
     @cached_property
     def signature(self) -> str:
         """A digest of each verb's frames with their counts. It is the same for a text and for its index."""
@@ -92,25 +91,31 @@ class Counter:
 
     def work_in(self, database: sqlite3.Connection, ids: Collection[str] | None = None) -> Work:
         edited = edited_entries(database, ids)
-        return Work(edited, corpus_verbs(database, edited, self.table))
+        return Work(edited, corpus_verbs(database, edited, self.table), stored_sortings(database, edited))
 
     def plan(self, work: Work, verbs: Collection[str], threshold: float) -> Plan:
         """Return the plan for these verbs, and for those that editors have worked on."""
         frames = self.table.frames.only(pl.Series([*verbs, *work.owners], dtype=pl.Categorical))
         claims = {verb: work.edited[entry].claims for verb, entry in work.owners.items()}
-        likelihoods = (self._likelihoods(verb, work.edited[entry]) for verb, entry in work.owners.items())
+        likelihoods = (
+            self._likelihoods(verb, work.edited[entry], work.sortings.get(entry)) for verb, entry in work.owners.items()
+        )
         return Plan(self.table, frames, threshold, claims, [one for one in likelihoods if one])
 
-    def _likelihoods(self, verb: str, edited: Edited) -> Likelihoods | None:
+    def _likelihoods(self, verb: str, edited: Edited, sorting: str | None) -> Likelihoods | None:
         """Sort a verb's uses if several of its senses have seeds, and one of these has a pattern."""
         seeded = {seed.sense for seed in edited.seeds}
         if len(seeded) < 2 or seeded.isdisjoint(claim.sense for claim in edited.claims):
             return None
+        uses = self.recent.with_seeds(verb, edited.seeds)
         try:
-            sorted_uses = self.recent.with_seeds(verb, edited.seeds).sorted_by(edited.seeds)
+            sorted_uses = uses.sorted_by(edited.seeds)
         except ModelError as error:
-            log.warning("The senses of '%s' share the clauses of any pattern that several have. %s", verb, error)
-            return None
+            if sorting is None:
+                log.warning("The senses of '%s' share the clauses of any pattern that several have. %s", verb, error)
+                return None
+            log.warning("The uses of '%s' keep their senses, and a new seed moves only its own line. %s", verb, error)
+            sorted_uses = sorted_as_before(uses, edited.seeds, sorting)
         return Likelihoods(verb, sorted_uses) if sorted_uses else None
 
     def frequent_verbs(self, min_clauses: int) -> list[str]:
@@ -131,6 +136,9 @@ class Counter:
         clear(database, renewed)
         owners = {verb: entry for verb, entry in owners.items() if entry not in overtaken}
         Writer(database, build, self.table, found.plan, owners).write(found.entries)
+        for divided in found.plan.finder.sorted_verbs:
+            if divided.verb in owners and not divided.sorted_uses.is_remembered:
+                store_sorting(database, owners[divided.verb], divided.sorted_uses)
         absent = {entry: before[entry] for entry in renewed & before.keys() - set(owners.values())}
         _write_absent(database, absent, build)
         find_doubts(database, self.table, renewed & before.keys())
@@ -154,11 +162,11 @@ class Counter:
             return
         with lexicon(path) as database:
             work = self.work_in(database, verbs)
+            types = stored_types(database)
         # Once its last edit is undone, a verb has an entry only if it is frequent enough.
         unedited = {verb for entry, verb in verbs.items() if entry not in work.edited}
         frequent = unedited.intersection(self.frequent_verbs(build.min_clauses)) if unedited else set()
         plan = self.plan(work, frequent, build.threshold)
-        types = self.types_as_built(path)
         entries = gather_entries(self.table, plan.finder, plan.verbs["verb"], self.background.fillers, types)
         with lexicon(path, write=True) as database:
             if self.fits(database):

@@ -33,7 +33,7 @@ class Likelihoods:
 
     def __init__(self, verb: str, sorted_uses: Sorted) -> None:
         self.verb = verb
-        self.uses = sorted_uses.verb.uses
+        self.sorted_uses = sorted_uses
         # Those of "take off" are sorted with "take", but count for an entry of their own.
         self.rows = sorted_uses.rows.filter(lexeme=verb)
         senses = pl.DataFrame({"sense": sorted_uses.senses})
@@ -58,7 +58,7 @@ class Likelihoods:
     def _weights(self) -> pl.DataFrame:
         """Feature, sense and `weight`: the log of how many times likelier the feature makes the sense."""
         counted = self.rows.drop_nulls("frame")
-        arguments = self.uses.dependents.filter("argument")
+        arguments = self.sorted_uses.verb.uses.dependents.filter("argument")
         features = _features(counted, arguments, "use").join(self.known, on="use")
         sums = features.group_by("feature", "sense").agg(PROBABILITY.sum(), uses=pl.len())
         sums = sums.join(self.priors, on="sense")

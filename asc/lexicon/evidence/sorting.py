@@ -95,11 +95,16 @@ class VerbUses:
 
 @dataclass(frozen=True)
 class Sorted:
-    """`senses` are the ids of those that have seeds. `rows` are the uses', with the columns of `sort_uses`."""
+    """`senses` are the ids of those that have seeds. `rows` are the uses', with the columns of `sort_uses`.
+
+    If it `is_remembered` from an earlier run, the rows may lack some uses, and have only sense, status and
+    probabilities.
+    """
 
     verb: VerbUses
     senses: list[str]
     rows: pl.DataFrame
+    is_remembered: bool = False
 
     def by_sentence(self) -> dict[str, str]:
         """Return the sense of each sent_id that has the verb in only one."""
