@@ -113,7 +113,7 @@ def test_merged_senses_have_all_seeds_and_one_pattern(split):
 def test_the_seeds_of_a_deleted_sense_lie_idle(split):
     _, second = split.entry("work").senses
     split.delete(second)
-    assert [one.shared for one in split.entry("work").patterns] == [12, 12]
+    assert lines_by_pattern(split) == [JOBS | TIMES, set()]
     split.restore(second.id)
     assert lines_by_pattern(split) == [JOBS, TIMES]
 

@@ -92,6 +92,10 @@ class Assigned(NamedTuple):
     found: pl.DataFrame
     inside: pl.DataFrame
 
+    def without(self, lost: pl.DataFrame) -> "Assigned":
+        """Take some clauses from some items, given clause and item."""
+        return Assigned(*(table.join(lost, on=["clause", "item"], how="anti") for table in self))
+
 
 class Finder:
     """Finds each item's clauses by their frames. `forms` has form and item, and `slot_text` writes a column `slot`."""

@@ -198,14 +198,21 @@ class Editor:
                 raise LexiconError("Two senses can be merged, or two patterns.")
         return self._read(type(into), into.id)
 
-    def move(self, item: Item, to: Item | None = None, *, position: int | None = None) -> None:
-        """Move a pattern to a sense or an entry, or an example to a pattern. `position` counts from 1."""
+    def move(self, item: Item, to: Item | None = None, *, position: int | None = None) -> str:
+        """Move a pattern to a sense or an entry, or an example to a pattern. `position` counts from 1.
+
+        A pattern becomes one with a copy that the sense has already. Return the id that the item now has.
+        """
         where = f"to {to}" if to else f"to place {position}"
         with self._changing(f"Moved {item} {where}", item, to or item) as change:
-            if to:
+            moved = item.id
+            if isinstance(item, Pattern) and isinstance(to, Sense):
+                moved = seeds.move_to_sense(change, _now(change, item), _now(change, to))
+            elif to:
                 (examples.move_example if isinstance(item, Example) else entries.move_pattern)(change, item.id, to.id)
             if position is not None:
-                entries.reorder(change, item.id, position)
+                entries.reorder(change, moved, position)
+        return moved
 
     def delete(self, item: Item) -> None:
         """Delete an entry, a sense, a pattern or an example. A sense's patterns stay, as unsorted ones."""

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 
 from asc.errors import LexiconError
 from asc.lexicon.migration import stable_id
+from asc.lexicon.model import REJECT
 from asc.lexicon.storage import IN_LIST, revision
 
 # Each table of items, with the field that names what an item is a part of.
@@ -178,7 +179,9 @@ class Change:
         self.edited.add((item, field))
         if field in COUNTED.get(table, ()) or self._needs_counting(lineage.get("patterns"), (table, field)):
             self._count_again(lineage["entries"])
-        if (table, field) in SORTED_BY and self._has_seeds(lineage["entries"]):
+        # A rejected copy of a pattern leaves its clauses to the others.
+        is_rejection = (table, field) == ("patterns", "decision") and REJECT in (row[field], value)
+        if ((table, field) in SORTED_BY or is_rejection) and self._has_seeds(lineage["entries"]):
             self._count_again(lineage["entries"])
         if field == "entry":
             self._count_again(row["entry"])

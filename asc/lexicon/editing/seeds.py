@@ -44,13 +44,19 @@ def merge_senses(change: Change, kept: Sense, other: Sense) -> None:
     change.check_parts_unchanged(other.id)
     for (key,) in change.database.execute("SELECT id FROM seeds WHERE sense = ?", [other.id]).fetchall():
         change.set(key, sense=kept.id)
-    further = []
     for pattern in other.patterns:
-        if twin := _twin(pattern, kept.patterns):
-            patterns.merge_patterns(change, twin, [pattern])
-        else:
-            further.append(pattern)
-    entries.merge_senses(change, kept, replace(other, patterns=further))
+        move_to_sense(change, pattern, kept)
+    entries.merge_senses(change, kept, replace(other, patterns=[]))
+
+
+def move_to_sense(change: Change, pattern: Pattern, sense: Sense) -> str:
+    """Put a pattern into a sense, or merge it into a copy that is there already. Return the id that it has there."""
+    is_from_elsewhere_in_entry = pattern.entry == sense.entry and pattern.sense != sense.id
+    if is_from_elsewhere_in_entry and (twin := _twin(pattern, sense.patterns)):
+        patterns.merge_patterns(change, twin, [pattern])
+        return twin.id
+    entries.move_pattern(change, pattern.id, sense.id)
+    return pattern.id
 
 
 def _twin(pattern: Pattern, others: Iterable[Pattern]) -> Pattern | None:

@@ -4,7 +4,7 @@ import json
 import sqlite3
 from collections import defaultdict
 from collections.abc import Collection
-from enum import Enum
+from enum import Enum, IntEnum
 from typing import NamedTuple
 
 import polars as pl
@@ -19,6 +19,8 @@ PATTERNS = "SELECT * FROM full_patterns WHERE entry = ? ORDER BY id"
 SEEDS = """SELECT sense, sent_id, word, sentence FROM seeds JOIN senses s ON s.id = sense
 WHERE seeds.entry = ? AND NOT deleted ORDER BY position NULLS LAST, s.rowid, seeds.rowid"""
 TAKEN = "SELECT 1 FROM full_entries WHERE ? IN (first_verb, verb) AND id != ? AND pos = 'verb' AND is_edited"
+SENSES = """SELECT id, deleted, EXISTS (SELECT 1 FROM seeds WHERE (entry, sense) = (s.entry, s.id)) AS has_seeds
+FROM senses s WHERE entry = ?"""
 # A pattern that was moved to another entry is not proposed again in its first one.
 MOVED = "SELECT id, proposed_as, proposed_in FROM full_patterns WHERE written AND proposed_in != entry"
 
@@ -30,8 +32,20 @@ class Standing(Enum):
     DISMISSED = "dismissed"
 
 
+class Footing(IntEnum):
+    """Where a pattern stands in an entry that has seeds. Of its copies, an earlier one here gets the clauses."""
+
+    SEEDED = 0
+    SEEDLESS = 1
+    UNSORTED = 2
+    REJECTED = 3
+
+
 class Claim(NamedTuple):
-    """An editor's pattern. Its `rivals` were proposed beside it, and so cannot be new notations of it."""
+    """An editor's pattern. Its `rivals` were proposed beside it, and so cannot be new notations of it.
+
+    It has a `footing` if its entry has seeds, be it only those of a deleted sense.
+    """
 
     pattern: str
     construction: str
@@ -40,6 +54,7 @@ class Claim(NamedTuple):
     is_written: bool = False
     rivals: tuple[str, ...] = ()
     sense: str | None = None
+    footing: Footing | None = None
 
 
 class Edited(NamedTuple):
@@ -65,23 +80,36 @@ def edited_entries(database: sqlite3.Connection, ids: Collection[str] | None = N
     edited = {}
     for entry in database.execute(EDITED, wanted):
         rows = database.execute(PATTERNS, [entry["id"]]).fetchall()
-        claims = [claim for row in rows if row["own"] for claim in _claims(row, rows)]
+        senses = database.execute(SENSES, [entry["id"]]).fetchall()
+        claims = [claim for row in rows if row["own"] for claim in _claims(row, rows, senses)]
         names = (entry["first_verb"], entry["verb"], entry["headword"])
         edited[entry["id"]] = Edited(names, (*claims, *moved[entry["id"]]), seeds_of(database, entry["id"]))
     return edited
 
 
-def _claims(row: sqlite3.Row, of_entry: list[sqlite3.Row]) -> list[Claim]:
+def _claims(row: sqlite3.Row, of_entry: list[sqlite3.Row], senses: list[sqlite3.Row]) -> list[Claim]:
     proposed = [other for other in of_entry if other["proposed_as"] and row["proposed_as"]]
     rivals = tuple(other["proposed_as"] for other in proposed if other["first_build"] <= row["last_build"])
     claims = []
     if not row["deleted"]:
         standing = Standing.REJECTED if row["decision"] == REJECT else Standing.KEPT
         is_written = bool(row["written"])
-        claims.append(Claim(row["id"], row["construction"], standing, row["fixed"], is_written, rivals, row["sense"]))
+        claim = Claim(row["id"], row["construction"], standing, row["fixed"], is_written, rivals, row["sense"])
+        claims.append(claim._replace(footing=_footing(claim, senses)))
     if row["proposed_as"] and (row["deleted"] or row["written"]):
         claims.append(Claim(row["id"], row["proposed_as"], Standing.DISMISSED, rivals=rivals))
     return claims
+
+
+def _footing(claim: Claim, senses: list[sqlite3.Row]) -> Footing | None:
+    if not any(sense["has_seeds"] for sense in senses):
+        return None
+    if claim.standing == Standing.REJECTED:
+        return Footing.REJECTED
+    for sense in senses:
+        if sense["id"] == claim.sense and not sense["deleted"]:
+            return Footing.SEEDED if sense["has_seeds"] else Footing.SEEDLESS
+    return Footing.UNSORTED
 
 
 def corpus_verbs(database: sqlite3.Connection, edited: dict[str, Edited], table: ClauseTable) -> dict[str, str]:

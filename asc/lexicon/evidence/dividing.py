@@ -111,10 +111,7 @@ def divided(
     is_doubtful = is_of_another | (was_divided & ~is_clear)
     found = found.with_columns(is_doubtful=is_doubtful, firm=pl.col("firm") & is_clear)
     found = found.drop("sense", "probability", "lead")
-    return Assigned(
-        found=found.join(lost, on=["clause", "item"], how="anti"),
-        inside=assigned.inside.join(lost, on=["clause", "item"], how="anti"),
-    )
+    return Assigned(found, assigned.inside).without(lost)
 
 
 def _with_leads(likelihoods: pl.DataFrame) -> pl.DataFrame:

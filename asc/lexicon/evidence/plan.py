@@ -23,6 +23,7 @@ from asc.entries.folding import Folded, fold
 from asc.entries.items import OF_CLAUSE, OF_FILLER, Assigned, Finder, Items, commonest_variants, find_items
 from asc.entries.patterns import Reading
 from asc.lexicon.evidence.claims import Claim, Standing
+from asc.lexicon.evidence.copies import copies_among, without_spare
 from asc.lexicon.evidence.dividing import Likelihoods, divided
 from asc.lexicon.evidence.linking import Link, Rows, heirs_of_dismissed, link
 from asc.lexicon.model import Pattern
@@ -151,6 +152,7 @@ class _EditedFinder(Finder):
         linked = {item: one for item, one in enumerate(planned) if one.link}
         self.sorted_verbs = sorted_verbs
         self.senses = {item: one.link.claim.sense for item, one in linked.items() if one.link and one.link.claim.sense}
+        self.copies = copies_among({item: (one.verb, one.link.claim) for item, one in linked.items() if one.link})
         names = {choice.number: str(choice) for choice in table.inventory.choices.values()} | {FIXED_WORD: VERB}
         names |= {choice.number: str(choice.required) for one in linked.values() for choice in one.construction.choices}
         numbers = pl.Series(list(names), dtype=NUMBER)
@@ -167,6 +169,8 @@ class _EditedFinder(Finder):
 
     def assign(self, shard: ShardClauses) -> Assigned:
         assigned = self._by_slots(shard)
+        if len(self.copies):
+            assigned = without_spare(assigned, self.copies)
         return divided(assigned, shard, self.sorted_verbs, self.senses) if self.sorted_verbs else assigned
 
     def exemplary(self, found: pl.DataFrame) -> pl.DataFrame:

@@ -43,7 +43,14 @@ def spreads(table: ClauseTable, plan: Plan, entry: Entry, likelihoods: Likelihoo
     smaller_whole = pl.min_horizontal(COUNT.sum().over("group"), COUNT.sum().over("sense"))
     is_real = (COUNT >= LEAST_CLAUSES) & (COUNT >= REAL_SHARE * smaller_whole)
     wanted = counts.filter(pl.col("group").is_first_distinct() | pl.col("is_seed") | is_real)
-    return [Spread(copies, wanted.filter(group=number)["sense"].to_list()) for number, copies in enumerate(groups)]
+    senses = [wanted.filter(group=number)["sense"].to_list() for number in range(len(groups))]
+    return [Spread(copies, _unless_rejected(own, copies[0], entry)) for copies, own in zip(groups, senses, strict=True)]
+
+
+def _unless_rejected(senses: list[str], pattern: Pattern, entry: Entry) -> list[str]:
+    """A sense whose copy of a pattern an editor has rejected gets no new one."""
+    refusing = {one.sense for one in entry.patterns if one.is_like(pattern) and one.decision == REJECT}
+    return [sense for sense in senses if sense not in refusing]
 
 
 def _groups_of_copies(entry: Entry) -> list[list[Pattern]]:

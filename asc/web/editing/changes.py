@@ -96,8 +96,7 @@ def move() -> Response:
         return to_item(sense.id, f"{sense.id}-definition")
     item = seen(Item)
     key = own.entry(request.form["headword"]).id if "headword" in request.form else request.form["to"]
-    own.move(item, seen(Item, key))
-    return to_item(item.id)
+    return to_item(own.move(item, seen(Item, key)))
 
 
 @routes.post("/reorder")
