@@ -77,6 +77,7 @@ def test_counts_and_constructions_agree_with_a_plain_oracle(trees, shard_bytes, 
         singles, pairs = asc.dependents(corpus, **options), asc.pairs(corpus, **options)
         found = asc.extract(corpus, method="bigram", **options)
 
+    singles, pairs, found = (table.drop(columns="pos") for table in (singles, pairs, found))
     assert len(singles) == sum(len(key) == 2 for key in counts)
     assert len(pairs) == sum(len(key) == 3 and key[1] < key[2] for key in counts)
     for *key, count, total, share, passed, order in [*singles.values.tolist(), *pairs.values.tolist()]:
