@@ -46,3 +46,25 @@ def with_article(pos: str) -> str:
     """Return "a verb" or "an adjective"."""
     name = pos_name(pos)
     return f"an {name}" if name[0] in "aeiou" else f"a {name}"
+
+
+def tagged(word: str, pos: str) -> str:
+    """Return a name that tells a word from its namesakes. A verb needs no tag.
+
+    >>> tagged("work", "noun"), tagged("work", "verb")
+    ('work (noun)', 'work')
+    """
+    return f"{word} ({pos})" if pos in PARTS_OF_SPEECH and pos != DEFAULT_POS else word
+
+
+def untagged(name: str) -> tuple[str, str | None]:
+    """Return the word in such a name, and its part of speech if it has one.
+
+    >>> untagged("work (noun)"), untagged("bát (se)")
+    (('work', 'noun'), ('bát (se)', None))
+    """
+    for pos, part in PARTS_OF_SPEECH.items():
+        for tag in (f"({pos})", f"({part.name})"):
+            if name.rstrip().lower().endswith(tag):
+                return name.rstrip()[: -len(tag)].strip(), pos
+    return name, None

@@ -59,20 +59,25 @@ class Lexicon(Editor):
             numbers = {sense.id: str(sense.number) for sense in entry.senses}
             rows = sorted_uses.rows.with_columns(pl.col("sense").replace_strict(numbers))
         else:
-            rows = found.uses.rows.hstack(as_proposed(self.any_counter().table, found.space, found.resources))
+            rows = found.uses.rows.hstack(as_proposed(self.any_counter(entry.pos).table, found.space, found.resources))
         return as_table(rows).to_pandas()
 
     def build(
         self,
         corpus: CorpusLike,
         *,
+        pos: Strings | None = None,
         rules: StrPath | None = None,
         threshold: float = THRESHOLD,
         min_clauses: int = MIN_CLAUSES,
         force: bool = False,
     ) -> pd.DataFrame:
-        """Build it, or build it again and keep every edit. Return what is new, changed and gone."""
-        changes, self._counter = build_lexicon(opened(corpus, rules), self.path, threshold, min_clauses, force)
+        """Build it, or build it again and keep every edit. Return what is new, changed and gone.
+
+        `pos` is any of verb, adj and noun, and the others stay as they are. By default all that it has are built.
+        """
+        options = (threshold, min_clauses, force, listed(pos, "part of speech"))
+        changes, self._counter = build_lexicon(opened(corpus, rules), self.path, *options)
         return changes.to_pandas()
 
     def add(

@@ -121,6 +121,7 @@ def attest(
 def build(
     corpus: "Corpus",
     output: Target,
+    pos: Annotated[list[str] | None, pos_option("Repeatable. By default all that the lexicon has, or verb.")] = None,
     threshold: Threshold = THRESHOLD,
     min_clauses: MinClauses = MIN_CLAUSES,
     force: Force = False,
@@ -130,7 +131,7 @@ def build(
     from asc.lexicon.storage import is_lexicon
 
     again = is_lexicon(output)
-    changes = build_lexicon(corpus, output, threshold, min_clauses, force).changes
+    changes = build_lexicon(corpus, output, threshold, min_clauses, force, pos or ()).changes
     if again and len(changes):
         show(changes)
 
@@ -164,7 +165,9 @@ def add(
 def review(
     lexicon: Lexicon,
     output: Annotated[Path, output_option("SHEET.xlsx", "The sheet to write.")],
-    verb: Annotated[list[str] | None, typer.Option(metavar="VERB", help="Only this entry. Repeatable.")] = None,
+    verb: Annotated[
+        list[str] | None, typer.Option(metavar="VERB", help="Only this entry: work, or 'work (noun)'. Repeatable.")
+    ] = None,
     force: Force = False,
 ) -> None:
     """Write a spreadsheet in which to accept, reject, add and annotate."""

@@ -119,6 +119,17 @@ def with_pos_column(table: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     return table.select("verb", pl.lit(rules.pos).alias("pos"), pl.exclude("verb"))
 
 
+def rows_of_pos(table: pl.DataFrame, pos: str) -> pl.DataFrame:
+    """Return a user's table without the rows that its column `pos`, if it has one, gives another part of speech."""
+    if "pos" not in table.columns:
+        return table
+    others = [name for other, part in PARTS_OF_SPEECH.items() if other != pos for name in (other, part.name)]
+    own = table.remove(pl.col("pos").str.to_lowercase().is_in(others))
+    if len(own) < len(table):
+        log.info("Left out %s of other parts of speech than %s.", counted(len(table) - len(own), "row"), pos)
+    return own
+
+
 def uses_by_pos(corpus: Corpus, lemmas: list[str]) -> dict[str, dict[str, int]]:
     """Return how often each of these lemmas is a verb, an adjective or a noun, the commonest first."""
     counts = lemma_counts(corpus).filter(pl.col("lemma").is_in(lemmas))

@@ -14,13 +14,14 @@ import polars as pl
 
 from asc.constructions.inventory import number_of
 from asc.constructions.notation import OBLIQUES, POOLS, VERB, Choice, Construction, Slot
+from asc.constructions.selection import rows_of_pos
 from asc.constructions.table.clause_table import ClauseTable
 from asc.corpus.words import respelt
 from asc.entries.typed_labels import MEASURE, FixedWord, LabelReader
 from asc.entries.typed_verbs import VerbSpeller
 from asc.entries.typed_words import BRACKETED, HEADWORD, code_label, is_slot, split_pattern
 from asc.entries.verb_slots import VerbSlots
-from asc.errors import TableError
+from asc.errors import TableError, setting
 from asc.tables import TableSource, read_table, table_name
 from asc.tables.reading import NoHeader, read_only_column
 
@@ -80,6 +81,10 @@ def read_patterns(source: TableSource, corpus: ClauseTable, verbs: Collection[st
         table = read_table(source, [], [("pattern", "construction", "expression")])
     except NoHeader as fault:
         table = read_only_column(source, "pattern", fault)
+    own = rows_of_pos(table, corpus.rules.pos)
+    if own.is_empty() and len(table):
+        raise TableError(f"{table_name(source)} has only other parts of speech. Name one with {setting('pos')}.")
+    table = own
     if (table["pattern"] == "").all():
         raise TableError(f"{table_name(source)} has a header but no patterns. For a bare verb, write V.")
     reader = _PatternReader(corpus, verbs)

@@ -14,7 +14,7 @@ import polars as pl
 from asc.constructions.extraction import checked_tiers
 from asc.constructions.matching import covers_choice, describes
 from asc.constructions.notation import Choice, Construction, Slot
-from asc.constructions.selection import as_known
+from asc.constructions.selection import as_known, rows_of_pos
 from asc.defaults import TIERS
 from asc.errors import TableError, setting, suggestion
 from asc.evaluation.scores import ALL, warn_if_same, with_scores
@@ -50,10 +50,14 @@ class Comparison(NamedTuple):
     misses: pl.DataFrame
 
 
-def read_constructions(source: TableSource, tiers: Collection[str] = TIERS) -> dict[str, list[Item]]:
-    """Return each verb's rows. Rows that say the same count once. Of a table with tiers, only these are read."""
+def read_constructions(source: TableSource, tiers: Collection[str] = TIERS, pos: str = "") -> dict[str, list[Item]]:
+    """Return each verb's rows. Rows that say the same count once. Of a table with tiers, only these are read.
+
+    Of one with parts of speech, only the rows of any `pos` that is given are.
+    """
     items: defaultdict[str, dict[frozenset[Construction], Item]] = defaultdict(dict)
     table = read_table(source, ["verb", "construction"])
+    table = rows_of_pos(table, pos) if pos else table
     if "tier" in table.columns:
         table = table.filter(pl.col("tier").str.to_lowercase().is_in([*tiers, ""]))
     for row, verb, text in table.select("row", "verb", "construction").rows():
@@ -78,7 +82,7 @@ def compare(found: TableSource, gold: TableSource, tiers: Iterable[str] = ()) ->
     By default only the main tier is scored.
     """
     ours = read_constructions(found, checked_tiers(tiers) or TIERS[:1])
-    theirs = read_constructions(gold)
+    theirs = read_constructions(gold, pos=_only_pos(found))
     ours |= {name: ours[known] for name, known in zip(theirs, as_known(theirs, ours), strict=True) if known in ours}
     optional = load_rules(DEFAULT).matching
     _check_gold(gold, ours, theirs)
@@ -98,6 +102,12 @@ def compare(found: TableSource, gold: TableSource, tiers: Iterable[str] = ()) ->
     overall = by_verb.drop("verb").group_by("unit", maintain_order=True).sum()
     overall = overall.select(pl.lit(ALL).alias("verb"), pl.all())
     return Comparison(with_scores(pl.concat([overall, by_verb])), pl.DataFrame(misses, MISSES, orient="row"))
+
+
+def _only_pos(found: TableSource) -> str:
+    """The noun "work" of a gold set is not to be missed among the verbs that were found."""
+    table = read_table(found, ["verb", "construction"])
+    return table["pos"][0] if "pos" in table.columns and table["pos"].n_unique() == 1 else ""
 
 
 def _check_gold(gold: TableSource, ours: dict[str, list[Item]], theirs: dict[str, list[Item]]) -> None:

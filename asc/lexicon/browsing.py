@@ -11,11 +11,12 @@ from asc.association import log_likelihood
 from asc.constructions.notation import Construction
 from asc.lexicon.notation import parsed
 from asc.lexicon.storage import IN_LIST
+from asc.parts_of_speech import DEFAULT_POS
 
 ROWS = "FROM listed_patterns p JOIN full_entries e ON e.id = p.entry WHERE NOT e.deleted"
 IS_DOUBTFUL = "NOT p.own AND p.id IN (SELECT proposal FROM doubts JOIN patterns ON id = pattern WHERE NOT deleted)"
 # A search whose saving was undone has nothing left to restore.
-IS_DELETED = "deleted AND (pos = 'verb' OR id IN (SELECT id FROM entries WHERE written))"
+IS_DELETED = "deleted AND (pos != 'construction' OR id IN (SELECT id FROM entries WHERE written))"
 HEADING = f"id, verb, headword, pos, {IS_DELETED}"
 
 
@@ -40,6 +41,13 @@ def deleted(database: sqlite3.Connection) -> list[Heading]:
     return [Heading(*row) for row in rows]
 
 
+def namesakes(database: sqlite3.Connection, entry: str) -> list[Heading]:
+    """Return the entries that the same word has as other parts of speech."""
+    query = f"""SELECT {HEADING} FROM listed_entries WHERE pos != 'construction' AND id != ?1 AND id IN
+    (SELECT id FROM entries WHERE verb = (SELECT verb FROM entries WHERE id = ?1)) ORDER BY pos DESC"""
+    return [Heading(*row) for row in database.execute(query, [entry])]
+
+
 def _table(
     database: sqlite3.Connection, query: str, texts: str, numbers: str, values: Sequence[str] = ()
 ) -> pl.DataFrame:
@@ -47,7 +55,7 @@ def _table(
     return pl.DataFrame([tuple(row) for row in database.execute(query, values)], schema, orient="row")
 
 
-def verbs(database: sqlite3.Connection) -> pl.DataFrame:
+def verbs(database: sqlite3.Connection, pos: str = DEFAULT_POS) -> pl.DataFrame:
     """Return id, verb, headword, the id of the `commonest` pattern, and the numbers of each verb's entry.
 
     These are its clauses, its constructions, those that are `decided` and those that are `doubtful`.
@@ -57,9 +65,9 @@ def verbs(database: sqlite3.Connection) -> pl.DataFrame:
         coalesce(sum(decision != ''), 0), coalesce(sum({IS_DOUBTFUL}), 0), max(coalesce(count, 0))
     FROM full_entries e
     LEFT JOIN (SELECT id, entry, decision, count, own FROM listed_patterns LIMIT -1) p ON p.entry = e.id
-    WHERE pos = 'verb' AND NOT e.deleted AND (p.id IS NOT NULL OR is_edited) GROUP BY e.id"""
+    WHERE pos = ? AND NOT e.deleted AND (p.id IS NOT NULL OR is_edited) GROUP BY e.id"""
     numbers = "clauses constructions decided doubtful count"
-    return _table(database, query, "id verb headword commonest", numbers).drop("count")
+    return _table(database, query, "id verb headword commonest", numbers, [pos]).drop("count")
 
 
 def relatives(database: sqlite3.Connection, verb: str) -> list[str]:
@@ -71,35 +79,35 @@ def relatives(database: sqlite3.Connection, verb: str) -> list[str]:
     return [name for (name,) in database.execute(query, [verb])]
 
 
-def schematic(database: sqlite3.Connection) -> pl.DataFrame:
+def schematic(database: sqlite3.Connection, pos: str = DEFAULT_POS) -> pl.DataFrame:
     """Return each construction with its `verbs`, the commonest first, and its count. Rejected ones do not count."""
-    table = _by_construction(database).remove(decision="reject").sort(-pl.col("count"), "verb")
+    table = _by_construction(database, pos).remove(decision="reject").sort(-pl.col("count"), "verb")
     table = table.group_by("construction").agg(pl.col("count").sum(), verbs="verb")
     return table.sort(pl.col("verbs").list.len(), "count", "construction", descending=[True, True, False])
 
 
-def attracted(database: sqlite3.Connection, construction: str) -> pl.DataFrame:
+def attracted(database: sqlite3.Connection, construction: str, pos: str = DEFAULT_POS) -> pl.DataFrame:
     """Return id, verb, decision, count, clauses, share and g2 for the verbs that have it, the most attracted first.
 
     G2 sets a verb's rate against that of all the lexicon's verbs, where one that lacks the construction counts as 0.
     """
-    table = _by_construction(database)
+    table = _by_construction(database, pos)
     wanted = Construction.parse(construction).expansions()[0]
     table = table.filter(
         pl.col("construction").is_in([one for one in set(table["construction"]) if parsed(one) == wanted])
     )
-    (population,) = database.execute("SELECT total(clauses) FROM full_entries WHERE pos = 'verb'").fetchone()
+    (population,) = database.execute("SELECT total(clauses) FROM full_entries WHERE pos = ?", [pos]).fetchone()
     count = pl.col("count")
     clauses = pl.col("clauses")
     g2 = log_likelihood(count, clauses, count.sum(), pl.lit(population))
     return table.with_columns(share=count / clauses, g2=g2).sort(-pl.col("g2"), "verb")
 
 
-def _by_construction(database: sqlite3.Connection) -> pl.DataFrame:
+def _by_construction(database: sqlite3.Connection, pos: str) -> pl.DataFrame:
     """Return a row for each verb and construction, however many senses have it and in whichever order of slots."""
-    query = f"""SELECT p.id, schematic, verb, decision, count, clauses {ROWS} AND count > 0 AND pos = 'verb'
+    query = f"""SELECT p.id, schematic, verb, decision, count, clauses {ROWS} AND count > 0 AND pos = ?
     AND fixed = '' ORDER BY written, decision = 'reject', count DESC, p.id"""
-    table = _table(database, query, "id construction verb decision", "count clauses")
+    table = _table(database, query, "id construction verb decision", "count clauses", [pos])
     texts = table["construction"].unique(maintain_order=True).to_list()
     usual = {parsed(text): text for text in reversed(texts)}
     table = table.with_columns(pl.col("construction").replace({text: usual[parsed(text)] for text in texts}))

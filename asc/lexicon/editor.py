@@ -30,6 +30,7 @@ from asc.lexicon.evidence.typed import check_known, in_labels
 from asc.lexicon.model import ACCEPT, NAMED, Entry, Example, Item, Line, Pattern, Seed, Sense
 from asc.lexicon.origin import has_corpus, remembered_corpus
 from asc.lexicon.storage import lexicon
+from asc.parts_of_speech import DEFAULT_POS, PARTS_OF_SPEECH, checked_pos, untagged
 from asc.progress import counted, log
 
 Kind = TypeVar("Kind", bound=Item)
@@ -56,6 +57,7 @@ class Editor:
         self.path = path
         self.author = Author(editor_name(name), window or secrets.token_hex(8))
         self._counter = counter
+        self._remembered: dict[str, Counter] = {}
         # Counting takes longer than sorting. Whoever turns this off has `count_sorted` to catch up with.
         self.counts_at_once = True
 
@@ -68,7 +70,7 @@ class Editor:
             return reading.entries(database, [reading.named_entry(database, name) for name in names])
 
     def entry(self, headword: str) -> Entry:
-        """Return an entry with its senses, patterns, slots and examples."""
+        """Return an entry with its senses, patterns, slots and examples. "work (noun)" is not the verb "work"."""
         return self.entries([headword])[0]
 
     def item(self, id: str) -> Item:
@@ -91,10 +93,9 @@ class Editor:
         `unexplained` keeps an entry's clauses that no pattern has, or those of them with one construction. `word`
         keeps those in which that lemma depends on the verb, in any slot or in one `slot`.
         """
-        _check_items(of)
-        counter = self._fitting_counter()
+        entry = self._entry_of(of)
+        counter = self._fitting_counter(entry.pos)
         with lexicon(self.path) as database:
-            entry = reading.entry_of(database, of.id)
             searches = database.execute(
                 "SELECT query FROM listed_patterns WHERE entry = ? AND query NOT NULL", [entry.id]
             )
@@ -110,7 +111,7 @@ class Editor:
     def unexplained(self, entry: Entry) -> list[tuple[str, int]]:
         """Return the constructions of the clauses that no pattern has, with their counts. Each can be added."""
         _check_items(entry)
-        counter = self._fitting_counter()
+        counter = self._fitting_counter(entry.pos)
         with lexicon(self.path) as database:
             concordancer = Concordancer(counter, database, entry)
         return concordancer.unexplained().rows()
@@ -127,10 +128,11 @@ class Editor:
             if values.get("text") and "decision" not in values and not change.get(item.id)[1]["decision"]:
                 change.set(item.id, decision=ACCEPT)
 
-    def add_entry(self, verb: str) -> Entry:
-        """Give a verb an entry, however rare it is. It gets what the corpus proposes."""
+    def add_entry(self, verb: str, pos: str | None = None) -> Entry:
+        """Give a word an entry, however rare it is. It gets what the corpus proposes. By default it is a verb."""
+        name = f"{untagged(verb)[0]} ({checked_pos(pos)})" if pos else verb
         with self._changing(f"Added the entry “{verb.strip()[:60]}”") as change:
-            added = entries.add_entry(change, verb)
+            added = entries.add_entry(change, name)
         return self._read(Entry, added)
 
     def add_sense(self, entry: Entry, definition: str = "", patterns: Sequence[Pattern] = ()) -> Sense:
@@ -151,7 +153,8 @@ class Editor:
     ) -> Example:
         """Pick one of the `lines`, or any sentence of the corpus by its `sent_id`, or add a text of your own."""
         if sent_id:
-            example = Line(find_trees(self.any_counter().corpus, sent_id)[0].text, [], sent_id)
+            corpus = self.any_counter(self._entry_of(pattern).pos).corpus
+            example = Line(find_trees(corpus, sent_id)[0].text, [], sent_id)
         with self._changing(f"Added an example to {pattern}", pattern) as change:
             if isinstance(example, Line):
                 added = examples.pick_line(change, pattern.id, example)
@@ -271,7 +274,7 @@ class Editor:
         if sorted_uses is None:
             raise LexiconError(f"Patterns can be sorted once two senses of {now} have seeds.")
         with lexicon(self.path) as database:
-            concordancer = Concordancer(self.any_counter(), database, now)
+            concordancer = Concordancer(self.any_counter(now.pos), database, now)
         wanted = spreads(concordancer.table, concordancer.plan(), now, Likelihoods(now.verb, sorted_uses))
         sense_of = sorted_uses.by_sentence()
         with self._changing(f"Sorted the patterns of {now} into its senses", entry) as change:
@@ -282,7 +285,7 @@ class Editor:
     def verb_uses(self, entry: Entry, also: Sequence[Place] = ()) -> VerbUses:
         """Return the uses that an entry's seeds sort. For a sampled verb, they include the seeds and any `also`."""
         places = [(seed.sent_id, seed.id) for seed in self.seeds(entry)]
-        found = self._fitting_counter().recent.uses(entry.verb, [*places, *also])
+        found = self._fitting_counter(entry.pos).recent.uses(entry.verb, [*places, *also])
         if not found.total:
             raise LexiconError(f"The corpus has no use of '{entry.verb}'.")
         return found
@@ -313,14 +316,15 @@ class Editor:
     def count(self) -> bool:
         """Count the patterns that were added or corrected, as each change does. Return whether none is left."""
         with lexicon(self.path) as database:
-            if not database.execute("SELECT 1 FROM uncounted").fetchone():
-                return True
-        try:
-            if self._fitting_counter().count_changed(self.path):
-                return True
-        except AscError as cause:
-            log.warning("The change is saved, but its patterns are not counted yet. %s", cause)
-        return False
+            waiting = database.execute("SELECT DISTINCT pos FROM uncounted JOIN entries ON id = entry").fetchall()
+        is_done = True
+        for (pos,) in waiting:
+            try:
+                is_done &= self._fitting_counter(pos).count_changed(self.path)
+            except AscError as cause:
+                log.warning("The change is saved, but its patterns are not counted yet. %s", cause)
+                is_done = False
+        return is_done
 
     def count_sorted(self) -> None:
         """Count, if the figures have yet to follow some seeds."""
@@ -344,40 +348,50 @@ class Editor:
         assert isinstance(item, kind)
         return item
 
-    def _verb_entry(self, item: Entry | Sense) -> Entry:
+    def _entry_of(self, item: Item) -> Entry:
         _check_items(item)
         with lexicon(self.path) as database:
-            entry = reading.entry_of(database, item.id)
+            return reading.entry_of(database, item.id)
+
+    def _verb_entry(self, item: Entry | Sense) -> Entry:
+        entry = self._entry_of(item)
         if entry.pos == NAMED or not isinstance(item, Entry | Sense):
             raise LexiconError("Only the uses of a verb's entry are sorted into senses. A saved search has marks.")
         return entry
 
     def _understood(self, place: Item, text: str) -> Typed:
-        _check_items(place)
+        entry = self._entry_of(place)
         bare = text.strip().removesuffix(patterns.INSIST)
         with lexicon(self.path) as database:
-            entry = reading.entry_of(database, place.id)
-            typed = patterns.in_notation(database, bare) if patterns.is_notation(bare) else None
-            is_at_hand = self._counter is not None or has_corpus(database)
-        typed = typed or in_labels(self.any_counter(), entry, bare)
-        if is_at_hand and bare == text.strip() and self.any_counter().fits_file(self.path):
-            check_known(self.any_counter(), entry, typed)
+            typed = patterns.in_notation(database, bare, entry.pos) if patterns.is_notation(bare) else None
+            is_at_hand = self._counter is not None or has_corpus(database, _counted_with(entry.pos))
+        typed = typed or in_labels(self.any_counter(entry.pos), entry, bare)
+        if is_at_hand and bare == text.strip() and self.any_counter(entry.pos).fits_file(self.path):
+            check_known(self.any_counter(entry.pos), entry, typed)
         return typed
 
-    def any_counter(self) -> Counter:
+    def any_counter(self, pos: str = DEFAULT_POS) -> Counter:
         """Return the corpus that was given, or else that of the last build, whether or not the figures are its."""
-        if self._counter is None:
+        pos = _counted_with(pos)
+        if self._counter is not None:
+            return self._counter.of(pos)
+        if pos not in self._remembered:
             with lexicon(self.path) as database:
-                self._counter = Counter(remembered_corpus(database))
-        return self._counter
+                self._remembered[pos] = Counter(remembered_corpus(database, pos))
+        return self._remembered[pos]
 
-    def _fitting_counter(self) -> Counter:
-        if not self.any_counter().fits_file(self.path):
+    def _fitting_counter(self, pos: str) -> Counter:
+        if not self.any_counter(pos).fits_file(self.path):
             raise LexiconError(
                 f"The figures in {self.path} are from another corpus, other rules or another version of asc. "
                 "Build it again from this corpus: every edit stays."
             )
-        return self.any_counter()
+        return self.any_counter(pos)
+
+
+def _counted_with(pos: str) -> str:
+    """A saved search has no part of speech, and is counted with the verbs."""
+    return pos if pos in PARTS_OF_SPEECH else DEFAULT_POS
 
 
 def _check_items(*items: object) -> None:

@@ -32,7 +32,7 @@ SELECT c.id, coalesce(query, c.construction), s.construction, found * count,
     found * share, found * low, found * high, build_id
 FROM old_constructions c LEFT JOIN old_schematic_constructions s ON s.id = schematic_id WHERE build_id IS NOT NULL;
 
-INSERT OR IGNORE INTO slot_labels SELECT slot, label FROM old_slots WHERE slot != label;
+INSERT OR IGNORE INTO slot_labels (slot, label) SELECT slot, label FROM old_slots WHERE slot != label;
 
 INSERT OR IGNORE INTO fillers
 SELECT construction_id, slot, lemma, count, log_dice FROM old_fillers JOIN old_slots USING (construction_id, position);

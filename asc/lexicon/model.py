@@ -149,6 +149,7 @@ class Sense(Item):
 class Entry(Item):
     """`headword` is what a dictionary prints, and `verb` what the corpus has. `unsorted` patterns are in no sense.
 
+    `pos` is verb, adj or noun, or NAMED for a saved search.
     `unexplained` counts the `clauses` that no pattern has. Both are None until they have been counted.
     """
 

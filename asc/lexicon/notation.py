@@ -5,13 +5,15 @@ from functools import lru_cache
 from asc.constructions.notation import Choice, Construction
 from asc.entries.typed_labels import FixedWord
 from asc.lexicon.migration import stable_id
+from asc.parts_of_speech import DEFAULT_POS
 
 # A lexicon has the same few thousand constructions again and again.
 parsed = lru_cache(maxsize=20_000)(Construction.parse)
 
 
-def entry_id(verb: str) -> str:
-    return stable_id("v", verb)
+def entry_id(verb: str, pos: str = DEFAULT_POS) -> str:
+    """The noun "work" and the verb "work" are two entries."""
+    return stable_id("v", verb) if pos == DEFAULT_POS else stable_id("v", verb, pos)
 
 
 def proposal_id(verb: str, construction: Construction) -> str:

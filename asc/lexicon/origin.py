@@ -22,7 +22,8 @@ from asc.files import cache_folder, replacing
 from asc.lexicon.language import common_language
 from asc.lexicon.migration import stable_id
 from asc.lexicon.storage import has_content, lexicon
-from asc.rules import DEFAULT, Rules, bundled_rules, load_rules
+from asc.parts_of_speech import DEFAULT_POS, PARTS_OF_SPEECH
+from asc.rules import DEFAULT, Rules, bundled_rules, load_rules, rules_for
 from asc.rules.reading import is_bundled
 
 # Ids are hashes, so the first by id are from all through the lexicon.
@@ -30,7 +31,7 @@ SOME_OFFERS = "SELECT sent_id, original FROM examples WHERE id IN (SELECT exampl
 
 
 class Build(NamedTuple):
-    """A build of all verbs, or the addition of a named construction, whose `settings` have no threshold.
+    """A build of one part of speech, or the addition of a named construction, whose `settings` have no threshold.
 
     The `signature` is a digest of the corpus's figures. `origin` has paths of this computer, and is never exported.
     """
@@ -47,6 +48,10 @@ class Build(NamedTuple):
     @property
     def has_all_verbs(self) -> bool:
         return "threshold" in self.settings
+
+    @property
+    def pos(self) -> str:
+        return self.settings.get("pos", DEFAULT_POS)
 
     @property
     def has_types(self) -> bool:
@@ -70,9 +75,24 @@ def builds(database: sqlite3.Connection) -> list[Build]:
     return [Build(**dict(row) | {name: json.loads(row[name]) for name in as_json}) for row in rows]
 
 
-def last_build(database: sqlite3.Connection) -> Build | None:
-    """Return the build that the verbs' figures come from."""
-    return next((build for build in reversed(builds(database)) if build.has_all_verbs), None)
+def _whole_builds(database: sqlite3.Connection, pos: str | None = None) -> list[Build]:
+    return [build for build in builds(database) if build.has_all_verbs and pos in (None, build.pos)]
+
+
+def last_build(database: sqlite3.Connection, pos: str | None = None) -> Build | None:
+    """Return the build that the figures of one part of speech come from, or the last of any."""
+    return next(reversed(_whole_builds(database, pos)), None)
+
+
+def nearest_build(database: sqlite3.Connection, pos: str) -> Build | None:
+    """Return the build whose corpus and settings serve a part of speech, even if that has never been built."""
+    return last_build(database, pos) or last_build(database) or next(reversed(builds(database)), None)
+
+
+def built_pos(database: sqlite3.Connection) -> list[str]:
+    """Return the parts of speech that have been built."""
+    built = {build.pos for build in _whole_builds(database)}
+    return [pos for pos in PARTS_OF_SPEECH if pos in built]
 
 
 def record_build(database: sqlite3.Connection, corpus: Corpus, signature: str, **settings: Any) -> int:
@@ -103,7 +123,7 @@ def as_remembered(corpus: Corpus, path: Path) -> Corpus:
         # The rules for a layout of vertical files are needed to read them at all.
         if not corpus.language_evidence or corpus.rules.vertical.file_names or not builds(database):
             return corpus
-        rules = _own_rules(database)
+        rules = _own_rules(database, corpus.pos)
         if rules is None:
             raise LexiconError(
                 f"{path} was built with the rules '{builds(database)[-1].rules}', which are neither beside it nor in "
@@ -118,42 +138,43 @@ def as_remembered(corpus: Corpus, path: Path) -> Corpus:
     return corpus.under(Chosen(rules, language, "the lexicon"))
 
 
-def editing_rules(database: sqlite3.Connection) -> Rules:
+def editing_rules(database: sqlite3.Connection, pos: str = DEFAULT_POS) -> Rules:
     """Return the rules that give a lexicon its labels and roles. If its own are lost, its language's serve."""
-    if rules := _own_rules(database):
+    pos = pos if pos in PARTS_OF_SPEECH else DEFAULT_POS
+    if rules := _own_rules(database, pos):
         return rules
     languages = [language_code(build.language) for build in builds(database)]
-    return _loaded(next((code for code in languages if code in bundled_rules()), DEFAULT))
+    return _loaded(next((code for code in languages if code in bundled_rules()), DEFAULT), pos)
 
 
-def has_corpus(database: sqlite3.Connection) -> bool:
+def has_corpus(database: sqlite3.Connection, pos: str = DEFAULT_POS) -> bool:
     """Return whether the files of the last build are still where they were."""
-    sources = _options(database).get("source")
-    return bool(sources and all(map(os.path.exists, sources)) and _own_rules(database))
+    sources = _options(database, pos).get("source")
+    return bool(sources and all(map(os.path.exists, sources)) and _own_rules(database, pos))
 
 
-def remembered_corpus(database: sqlite3.Connection) -> Corpus:
+def remembered_corpus(database: sqlite3.Connection, pos: str = DEFAULT_POS) -> Corpus:
     """Return the corpus of the last build."""
-    options = _options(database)
-    rules = _own_rules(database)
-    if not rules or not has_corpus(database):
+    options = _options(database, pos)
+    rules = _own_rules(database, pos)
+    if not rules or not has_corpus(database, pos):
         missing = [source for source in options.get("source", ()) if not os.path.exists(source)]
         cause = f"is no longer at {missing[0]}" if missing else "has not been recorded"
         raise LexiconError(
             f"The lexicon's corpus {cause}. Name it with {setting('corpus')}, or build the lexicon again from it, "
             "which keeps every edit."
         )
-    return Corpus(rules=rules.files[0] if not is_bundled(rules.files[0]) else rules.name, **options)
+    return Corpus(rules=rules.files[0] if not is_bundled(rules.files[0]) else rules.name, pos=pos, **options)
 
 
-def has_other_rules(database: sqlite3.Connection) -> bool:
-    """Return whether the last build of all verbs had other rules than the one before it."""
-    whole = [build for build in builds(database) if build.has_all_verbs]
+def has_other_rules(database: sqlite3.Connection, pos: str) -> bool:
+    """Return whether the last build of a part of speech had other rules than the one before it."""
+    whole = _whole_builds(database, pos)
     return len({(build.rules, *build.origin.get("rules", {}).values()) for build in whole[-2:]}) > 1
 
 
-def _options(database: sqlite3.Connection) -> dict[str, Any]:
-    build = last_build(database)
+def _options(database: sqlite3.Connection, pos: str) -> dict[str, Any]:
+    build = last_build(database, pos) or last_build(database)
     return (build and build.origin.get("corpus")) or {}
 
 
@@ -194,21 +215,21 @@ def _own_files(rules: Rules) -> dict[str, str]:
     return {str(path.resolve()): path.read_text(encoding="utf-8-sig") for path in rules.files if not is_bundled(path)}
 
 
-def _own_rules(database: sqlite3.Connection) -> Rules | None:
+def _own_rules(database: sqlite3.Connection, pos: str) -> Rules | None:
     """Return the rules of the last build: as their files are now, or if these are gone as they were then."""
-    build = last_build(database) or next(reversed(builds(database)), None)
+    build = nearest_build(database, pos)
     if build is None:
         return None
     if texts := build.origin.get("rules"):
         path = Path(next(iter(texts))) if all(map(os.path.isfile, texts)) else _restored(texts)
-        return _loaded(str(path), path.stat().st_mtime_ns)
+        return _loaded(str(path), pos, path.stat().st_mtime_ns)
     if build.rules in bundled_rules():
-        return _loaded(build.rules)
+        return _loaded(build.rules, pos)
     # Format 1 kept only the name of a rules file.
     beside = Path(database.execute("PRAGMA database_list").fetchone()["file"]).parent
     for folder in (beside, Path()):
         if (path := folder / build.rules).is_file():
-            return _loaded(str(path.absolute()), path.stat().st_mtime_ns)
+            return _loaded(str(path.absolute()), pos, path.stat().st_mtime_ns)
     return None
 
 
@@ -228,5 +249,7 @@ def _restored(texts: dict[str, str]) -> Path:
 
 
 @lru_cache(maxsize=16)
-def _loaded(name: str, changed_at: int = 0) -> Rules:
-    return load_rules(name)
+def _loaded(name: str, pos: str, changed_at: int = 0) -> Rules:
+    if pos == DEFAULT_POS:
+        return load_rules(name)
+    return rules_for(_loaded(name, DEFAULT_POS, changed_at), pos)

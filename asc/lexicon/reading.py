@@ -6,9 +6,9 @@ import sqlite3
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from difflib import SequenceMatcher
+from functools import cache, partial
 from typing import Any
 
-from asc.caching import cached_property
 from asc.constructions.notation import Choice
 from asc.constructions.selection import as_known, verb_names
 from asc.errors import LexiconError, suggestion
@@ -18,13 +18,15 @@ from asc.lexicon.notation import fixed_words, parsed, slot_ids
 from asc.lexicon.origin import editing_rules
 from asc.lexicon.storage import IN_LIST, revision
 from asc.lexicon.wording import Wording
+from asc.parts_of_speech import DEFAULT_POS, tagged, untagged
 
 Row = sqlite3.Row
 
 # In scripts without spaces, each character counts as a word.
 WORD = re.compile(r"[^\W\u0e00-\u0eff\u3040-\u9fff]+|\S")
 ENTRIES = """SELECT * FROM listed_entries WHERE id {wanted}
-ORDER BY pos = 'construction', coalesce(expression_of, headword), expression_of IS NOT NULL, headword"""
+ORDER BY pos = 'construction', coalesce(expression_of, headword), pos DESC, expression_of IS NOT NULL, headword"""
+NAMES = "SELECT id, headword, verb, first_verb FROM full_entries WHERE pos = coalesce(?, pos) ORDER BY pos DESC"
 SENSES = "SELECT entry, * FROM senses WHERE entry {wanted} AND NOT deleted ORDER BY position NULLS LAST, rowid"
 PATTERNS = """SELECT entry, * FROM listed_patterns WHERE entry {wanted}
 ORDER BY position NULLS LAST, count DESC, construction, id"""
@@ -78,8 +80,12 @@ def slots_of(database: sqlite3.Connection, pattern: str) -> list[str]:
 
 
 def find_entry(database: sqlite3.Connection, name: str) -> str | None:
-    """Return the id of the entry that has this headword or verb, in whichever letter case and order it is typed."""
-    rows = database.execute("SELECT id, headword, verb, first_verb FROM full_entries ORDER BY pos DESC").fetchall()
+    """Return the id of the entry that has this headword or verb, in whichever letter case and order it is typed.
+
+    "work (noun)" names a part of speech. Without one, a verb comes before its namesakes.
+    """
+    name, pos = untagged(name)
+    rows = database.execute(NAMES, [pos]).fetchall()
     ids = defaultdict(list)
     for column in ("headword", "verb", "first_verb"):
         for row in rows:
@@ -89,14 +95,17 @@ def find_entry(database: sqlite3.Connection, name: str) -> str | None:
         is_listed = "SELECT 1 FROM listed_entries WHERE id = ?"
         return next((key for key in ids.get(spelling, ()) if database.execute(is_listed, [key]).fetchone()), None)
 
-    return listed(clean(name).lower()) or listed(as_known(verb_names([name], editing_rules(database)), ids)[0])
+    if found := listed(clean(name).lower()):
+        return found
+    respelt = verb_names([name], editing_rules(database, pos or DEFAULT_POS))
+    return listed(as_known(respelt, ids)[0])
 
 
 def named_entry(database: sqlite3.Connection, name: str) -> str:
     """Return the same for an entry that must be there."""
     if found := find_entry(database, name):
         return found
-    known = [headword for (headword,) in database.execute("SELECT headword FROM listed_entries")]
+    known = [tagged(*row) for row in database.execute("SELECT headword, pos FROM listed_entries")]
     raise LexiconError(f"The lexicon has no entry '{name[:100]}'.{suggestion(name[:100], known)}")
 
 
@@ -120,10 +129,7 @@ class _Reader:
         self.narrow = self._grouped(NARROW)
         self.examples = defaultdict(list) if brief else self._grouped(EXAMPLES)
         self.doubts = self._grouped(DOUBTS)
-
-    @cached_property
-    def wording(self) -> Wording:
-        return Wording(editing_rules(self.database), dict(self.database.execute("SELECT * FROM slot_labels")))
+        self.wording = cache(partial(_wording, database))
 
     def entries(self) -> list[Entry]:
         return [self._entry(row) for row in self._rows(ENTRIES)]
@@ -157,7 +163,7 @@ class _Reader:
     def _pattern(self, row: Row, entry: Row) -> Pattern:
         # The patterns of a deleted sense are unsorted, and are back in it if it is restored.
         has_sense = any(sense["id"] == row["sense"] for sense in self.senses[entry["id"]])
-        slots = self._nodes(row) if row["query"] else self._slots(row)
+        slots = self._nodes(row) if row["query"] else self._slots(row, entry["pos"])
         return Pattern(
             revision=self.revision,
             sense=row["sense"] if has_sense else None,
@@ -191,7 +197,7 @@ class _Reader:
             and not has_new_headword
         ):
             return row["proposed_label"]
-        return self.wording.pattern(
+        return self.wording(entry["pos"]).pattern(
             construction,
             entry["headword"],
             entry["expression_of"],
@@ -200,20 +206,23 @@ class _Reader:
             passive_verb="" if has_new_headword else row["passive_verb"] or "",
         )
 
-    def _slots(self, row: Row) -> list[PatternSlot]:
+    def _slots(self, row: Row, pos: str) -> list[PatternSlot]:
         variants = json.loads(row["variants"] or "{}")
         slots = []
         for key, choice in slot_ids(row["id"], parsed(row["construction"])).items():
             name = str(choice.required)
-            slots.append(self._slot(key, name, row, choice, variants.get(name, "")))
+            slots.append(self._slot(key, name, row, pos, choice, variants.get(name, "")))
         return slots
 
     def _nodes(self, row: Row) -> list[PatternSlot]:
-        return [self._slot(f"{row['id']}:{node}", node, row) for node in row["construction"].split()]
+        return [self._slot(f"{row['id']}:{node}", node, row, DEFAULT_POS) for node in row["construction"].split()]
 
-    def _slot(self, key: str, name: str, pattern: Row, choice: Choice | None = None, variants: str = "") -> PatternSlot:
+    def _slot(
+        self, key: str, name: str, pattern: Row, pos: str, choice: Choice | None = None, variants: str = ""
+    ) -> PatternSlot:
+        wording = self.wording(pos)
         own = next(map(dict, self.slots[key]), dict.fromkeys(("label", "type", "role")))
-        proposed_role = self.wording.role(choice) if choice and own["role"] is None else ""
+        proposed_role = wording.role(choice) if choice and own["role"] is None else ""
         # A pattern that was corrected and has not been counted since still has its earlier fillers.
         counted = pattern["id"] if pattern["count"] is not None else ""
 
@@ -222,14 +231,14 @@ class _Reader:
 
         is_person = next((bool(row["is_person"]) for row in in_slot(self.narrow)), None)
         types = [_filler_type(row) for row in in_slot(self.types)]
-        proposed_type = self.wording.type(types) if types and own["type"] is None else ""
+        proposed_type = wording.type(types) if types and own["type"] is None else ""
         return PatternSlot(
             id=key,
             revision=self.revision,
             slot=name,
             optional=bool(choice and choice.optional),
             is_subject=bool(choice and choice.is_subject),
-            label=own["label"] or (self.wording.slot(choice, is_person) if choice else name),
+            label=own["label"] or (wording.slot(choice, is_person) if choice else name),
             type=own["type"] or proposed_type,
             type_is_proposed=bool(proposed_type),
             role=own["role"] or proposed_role,
@@ -263,6 +272,11 @@ class _Reader:
             source=(row["sent_id"] or "") if row["source"] is None else row["source"],
             **_cells(row, "id original sent_id decision note"),
         )
+
+
+def _wording(database: sqlite3.Connection, pos: str) -> Wording:
+    labels = database.execute("SELECT slot, label FROM slot_labels WHERE pos = ?", [pos])
+    return Wording(editing_rules(database, pos), dict(labels))
 
 
 def _filler_type(row: Row) -> FillerType:

@@ -205,7 +205,8 @@ CREATE TABLE lemma_types (
     confidence REAL NOT NULL,
     is_person INTEGER,
     is_site INTEGER NOT NULL,
-    PRIMARY KEY (is_name, filler)
+    pos TEXT NOT NULL, -- That of the headwords whose slots it fills.
+    PRIMARY KEY (pos, is_name, filler)
 ) WITHOUT ROWID;
 
 CREATE TABLE sortings (
@@ -222,8 +223,10 @@ CREATE TABLE offers (
 ) WITHOUT ROWID;
 
 CREATE TABLE slot_labels (
-    slot TEXT PRIMARY KEY,
-    label TEXT NOT NULL
+    slot TEXT NOT NULL,
+    label TEXT NOT NULL,
+    pos TEXT NOT NULL DEFAULT 'verb',
+    PRIMARY KEY (slot, pos)
 );
 
 CREATE TABLE doubts (

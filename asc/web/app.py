@@ -8,8 +8,9 @@ from werkzeug.exceptions import HTTPException, InternalServerError, SecurityErro
 
 from asc.corpus.running_text import cut_at
 from asc.errors import AscError
+from asc.parts_of_speech import PARTS_OF_SPEECH, tagged
 from asc.progress import counted
-from asc.web import access, discovery, entries, exports, glossary, pages, search, sentences
+from asc.web import access, discovery, entries, exports, glossary, pages, search, sentences, word_classes
 from asc.web.editing import building, changes, forms, history, lines, senses, sheets
 from asc.web.jobs import UNEXPECTED
 from asc.web.workbench import Workbench
@@ -35,15 +36,16 @@ def create_app(bench: Workbench, token: str) -> Flask:
     app.jinja_env.globals.update(
         bench=bench,
         here=pages.here,
+        PARTS_OF_SPEECH=PARTS_OF_SPEECH,
         glossary=glossary.Glossary(bench.counter.table.inventory.slots.values()),
         cut_at=cut_at,
         colour=sentences.colour,
         tree_url=sentences.tree_url,
     )
-    app.jinja_env.filters.update(counted=counted, number="{:,}".format, percent="{:.0%}".format)
+    app.jinja_env.filters.update(counted=counted, tagged=tagged, number="{:,}".format, percent="{:.0%}".format)
     app.before_request(partial(access.admit_owner, token))
     app.before_request(access.refuse_other_sites)
-    for module in (pages, entries, exports, sentences, search, discovery, glossary):
+    for module in (pages, entries, exports, sentences, search, discovery, glossary, word_classes):
         app.register_blueprint(module.routes)
     for module in (forms, changes, lines, senses, history, sheets, building):
         app.register_blueprint(module.routes)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from flask import url_for
 
+from asc.parts_of_speech import DEFAULT_POS, checked_pos
 from asc.search.pair_query import FillerQuery, PairQuery
 from asc.search.plan import Query
 from asc.search.searching import Search
@@ -17,7 +18,7 @@ class Asked(NamedTuple):
     """One of three things, with the other fields empty.
 
     - A query `q`, perhaps only where its `node` has this `filler`.
-    - A `construction`, perhaps of one `verb`.
+    - A `construction`, perhaps of one `verb`, and with a `pos` unless it is one of verbs.
     - A `head` and a `dependent` in a `relation`, as a map of collocates counts them.
     """
 
@@ -29,6 +30,7 @@ class Asked(NamedTuple):
     relation: str = ""
     head: str = ""
     dependent: str = ""
+    pos: str = ""
 
     @classmethod
     def of(cls, values: Mapping[str, str]) -> "Asked":
@@ -38,7 +40,8 @@ class Asked(NamedTuple):
         if given.q:
             return cls(given.q)
         if given.construction:
-            return cls(construction=given.construction, verb=given.verb)
+            pos = checked_pos(given.pos or DEFAULT_POS)
+            return cls(construction=given.construction, verb=given.verb, pos="" if pos == DEFAULT_POS else pos)
         if given.relation and given.head and given.dependent:
             return cls(relation=given.relation, head=given.head, dependent=given.dependent)
         return cls()
@@ -67,13 +70,15 @@ class Asked(NamedTuple):
     def query(self, bench: Workbench) -> Query:
         if self.relation:
             return PairQuery(bench.corpus, self.relation, self.head, self.dependent)
+        pos = self.pos or DEFAULT_POS
+        threshold, min_clauses = bench.settings(pos)
         search = Search(
-            bench.corpus,
+            bench.corpus.with_pos(pos),
             None if self.construction else self.q,
             lists=bench.lists,
             construction=self.construction or None,
             verbs=[self.verb] if self.verb else [],
-            threshold=bench.threshold,
-            min_clauses=bench.min_clauses,
+            threshold=threshold,
+            min_clauses=min_clauses,
         )
         return FillerQuery(search.query, self.node, self.filler) if self.filler else search.query

@@ -21,10 +21,12 @@ from asc.lexicon.notation import entry_id, parsed
 from asc.lexicon.origin import editing_rules
 from asc.lexicon.storage import lexicon
 from asc.lexicon.wording import Wording
+from asc.parts_of_speech import DEFAULT_POS
 from asc.semantics.classes.nouns import TYPES
 from asc.web.asked import Asked
 from asc.web.editing.forms import entry_url
 from asc.web.pages import paged
+from asc.web.word_classes import is_about, page_pos, word_class
 from asc.web.workbench import workbench
 
 routes = Blueprint("entries", __name__)
@@ -44,9 +46,13 @@ def home() -> Response:
 @routes.get("/verbs")
 def verbs() -> str:
     bench = workbench()
+    pos = page_pos()
     with lexicon(bench.lexicon) as database:
-        every = browsing.verbs(database)
-    (typed,) = verb_names([request.args.get("q", "")], bench.corpus.rules)
+        every = browsing.verbs(database, pos)
+    if pos not in bench.built() and every.is_empty():
+        return render_template("unbuilt.html")
+    analysis = bench.analysis(pos)
+    (typed,) = verb_names([request.args.get("q", "")], analysis.counter.corpus.rules)
     (typed,) = as_known([typed], every["verb"])
     wanted = _plain(pl.lit(typed))
     names = [_plain(pl.col("headword")), _plain(pl.col("verb"))]
@@ -57,7 +63,7 @@ def verbs() -> str:
     table = every.filter(SHOWN.get(request.args.get("show", ""), True), has_it)
     table = table.sort(~is_it, ~starts_with_it, order, "verb")
 
-    in_corpus = bench.patterns.verbs["verb"]
+    in_corpus = analysis.patterns.verbs["verb"]
     (missing,) = as_known([typed], in_corpus) if every.filter(is_it).is_empty() else [""]
     page = paged(table, ROWS)
     with lexicon(bench.lexicon) as database:
@@ -83,43 +89,50 @@ def _plain(text: pl.Expr) -> pl.Expr:
 def verb() -> str | Response:
     """Show a verb's entry, or what the corpus has of one that has none."""
     bench = workbench()
-    (name,) = verb_names([request.args.get("name", "")], bench.corpus.rules)
+    pos = page_pos()
+    analysis = bench.analysis(pos)
+    (name,) = verb_names([request.args.get("name", "")], analysis.counter.corpus.rules)
     if " " in name:
-        (name,) = as_known([name], bench.patterns.verbs["verb"])
+        (name,) = as_known([name], analysis.patterns.verbs["verb"])
     with lexicon(bench.lexicon) as database:
-        heading = _heading_of(database, name)
+        heading = _heading_of(database, name, pos)
         name = heading.verb if heading else name
         entries = reading.entries(database, [heading.id]) if heading else []
-        listed = browsing.relatives(database, name)
+        listed = browsing.relatives(database, name) if pos == DEFAULT_POS else []
     # A change leads to the entry's own address, and a page that is there already need not be left.
-    if heading and (heading.pos == NAMED or request.args.get("name") != heading.verb):
+    if heading and (heading.pos != pos or request.args.get("name") != heading.verb):
         return redirect(entry_url(heading))
     if entries:
         return _entry_page(entries[0], listed)
 
     relatives = _relatives(name, listed, with_corpus=True)
-    clauses = bench.patterns.clauses(name)
+    clauses = analysis.patterns.clauses(name)
     if not heading and not relatives and not clauses:
         with lexicon(bench.lexicon) as database:
-            hint = suggestion(name[:100], browsing.verbs(database)["headword"])
-        abort(404, f"Neither the lexicon nor the corpus has the verb '{name[:100]}'.{hint} The Verbs page can add it.")
+            hint = suggestion(name[:100], browsing.verbs(database, pos)["headword"])
+        word = f"the {word_class()} '{name[:100]}'"
+        abort(404, f"Neither the lexicon nor the corpus has {word}.{hint} The Verbs page can add it.")
     return render_template(
         "verb.html",
         name=name,
         heading=heading,
         clauses=clauses,
-        patterns=bench.patterns.of(name),
+        patterns=analysis.patterns.of(name),
         relatives=relatives,
         adjuncts=_adjuncts(name),
     )
 
 
-def _heading_of(database: sqlite3.Connection, name: str) -> Heading | None:
+def _heading_of(database: sqlite3.Connection, name: str, pos: str) -> Heading | None:
     """A verb's own entry comes before one that was only renamed so, and a listed one before one that is not."""
-    own = browsing.heading(database, entry_id(name))
+    own = browsing.heading(database, entry_id(name, pos))
     if own and database.execute("SELECT 1 FROM listed_entries WHERE id = ?", [own.id]).fetchone():
         return own
-    return browsing.heading(database, reading.find_entry(database, name)) or own
+    found = browsing.heading(database, reading.find_entry(database, f"{name} ({pos})"))
+    # An address with no part of speech may also mean a saved search, or a word that is no verb in this corpus.
+    if not found and not own and pos == DEFAULT_POS and not workbench().analysis().patterns.clauses(name):
+        return browsing.heading(database, reading.find_entry(database, name))
+    return found or own
 
 
 @routes.get("/named/<key>")
@@ -139,14 +152,16 @@ def named(key: str) -> str | Response:
 
 def _entry_page(entry: Entry, listed_relatives: list[str]) -> str:
     bench = workbench()
+    is_about(entry.pos)
     doubted: dict[str, tuple[Item, Entry]] = {}
     with lexicon(bench.lexicon) as database:
-        roles = editing_rules(database).roles.names
+        roles = editing_rules(database, entry.pos).roles.names
         unused_marks = _unused_marks(database, entry)
+        namesakes = browsing.namesakes(database, entry.id)
         for key in {key for pattern in entry.patterns for key in pattern.may_be}:
             with suppress(LexiconError):  # Its entry may have been deleted.
                 doubted[key] = reading.item(database, key), reading.entry_of(database, key)
-    fits = bench.fits()
+    fits = bench.fits(page_pos())
     is_verb = entry.pos != NAMED
     return render_template(
         "entry.html",
@@ -159,6 +174,7 @@ def _entry_page(entry: Entry, listed_relatives: list[str]) -> str:
         relatives=_relatives(entry.verb, listed_relatives, fits) if is_verb else {},
         known_slots=_known_slots(entry, fits) if is_verb else {},
         adjuncts=_adjuncts(entry.verb),
+        namesakes=namesakes,
     )
 
 
@@ -174,24 +190,24 @@ def _unused_marks(database: sqlite3.Connection, entry: Entry) -> int:
 
 def _relatives(name: str, listed: list[str], with_corpus: bool) -> dict[str, int]:
     """Return the clauses of a verb's relatives, or 0 for those that only the lexicon has."""
-    relatives = workbench().patterns.relatives(name) if with_corpus else {}
+    relatives = workbench().analysis(page_pos()).patterns.relatives(name) if with_corpus else {}
     return relatives | {other: 0 for other in listed if other not in relatives}
 
 
 def _adjuncts(name: str) -> list[dict[str, Any]]:
-    return workbench().adjuncts.filter(verb=name).head(ADJUNCTS).to_dicts()
+    return workbench().analysis(page_pos()).adjuncts.filter(verb=name).head(ADJUNCTS).to_dicts()
 
 
 def _known_slots(entry: Entry, with_corpus: bool) -> dict[str, str]:
     """Return the reader's labels of the slots that a verb has, for someone who is about to type a pattern."""
-    bench = workbench()
+    analysis = workbench().analysis(entry.pos)
     choices = [one.required for pattern in entry.patterns for one in parsed(pattern.construction).choices]
     if with_corpus:
-        met = bench.explainer.evidence.slots.filter(~pl.col("never"), verb=entry.verb)
+        met = analysis.explainer.evidence.slots.filter(~pl.col("never"), verb=entry.verb)
         choices += map(
-            bench.counter.table.inventory.choices.__getitem__, met.sort(-pl.col("dependents"), "slot")["slot"]
+            analysis.counter.table.inventory.choices.__getitem__, met.sort(-pl.col("dependents"), "slot")["slot"]
         )
-    label = Wording(bench.corpus.rules, {}).slot
+    label = Wording(analysis.counter.corpus.rules, {}).slot
     named = {str(choice): choice for choice in choices if str(choice)}
     return {name: label(named[name]) for name in list(named)[:SLOTS_IN_HELP]}
 
@@ -199,11 +215,11 @@ def _known_slots(entry: Entry, with_corpus: bool) -> dict[str, str]:
 @routes.get("/verb/why")
 def reasons() -> str:
     """Say why each slot was kept. That takes longer than all of an entry, whose page asks for it when it is wanted."""
-    bench = workbench()
+    analysis = workbench().analysis(page_pos())
     name = request.args.get("name", "")
-    if not bench.patterns.clauses(name):
-        abort(404, f"The corpus has no verb '{name[:100]}'.")
-    rows = bench.explainer.explain(name).remove(decision="expression").to_dicts()
+    if not analysis.patterns.clauses(name):
+        abort(404, f"The corpus has no {word_class()} '{name[:100]}'.")
+    rows = analysis.explainer.explain(name).remove(decision="expression").to_dicts()
     return render_template("reasons.html", name=name, reasons=rows)
 
 
@@ -211,7 +227,7 @@ def reasons() -> str:
 def following() -> Response:
     """Go on to the next verb by frequency that has an undecided construction, or else to the list."""
     with lexicon(workbench().lexicon) as database:
-        table = browsing.verbs(database).sort(-pl.col("clauses"), "verb")
+        table = browsing.verbs(database, page_pos()).sort(-pl.col("clauses"), "verb")
     own = pl.col("verb") == request.args.get("name", "")
     others = table.sort(~own.cum_max(), maintain_order=True).remove(own | FINISHED)["verb"]
     return redirect(url_for(".verb", name=others[0]) if len(others) else url_for(".verbs"))
@@ -220,14 +236,14 @@ def following() -> Response:
 @routes.get("/constructions")
 def constructions() -> str:
     with lexicon(workbench().lexicon) as database:
-        table = browsing.schematic(database)
+        table = browsing.schematic(database, page_pos())
         named = browsing.named(database)
-        wording = Wording(editing_rules(database), {})
+        wording = Wording(editing_rules(database, page_pos()), {})
     for typed in clean(request.args.get("q", "")).lower().split():
         table = table.filter(pl.col("construction").str.to_lowercase().str.contains(typed, literal=True))
     page = paged(table, ROWS)
     for row in page.rows:
-        row["label"] = wording.pattern(parsed(row["construction"]), "VERB", None, {}, (), "")
+        row["label"] = wording.pattern(parsed(row["construction"]), word_class().upper(), None, {}, (), "")
     return render_template("constructions.html", page=page, found=len(table), named=named.to_dicts())
 
 
@@ -235,5 +251,5 @@ def constructions() -> str:
 def construction() -> str:
     slots = clean(request.args.get("slots", ""))
     with lexicon(workbench().lexicon) as database:
-        table = browsing.attracted(database, slots)
+        table = browsing.attracted(database, slots, page_pos())
     return render_template("construction.html", slots=slots, page=paged(table, ROWS), found=len(table))

@@ -55,7 +55,7 @@ class Glossary:
     def slot(self, text: str) -> str:
         """Explain one place of a construction: `xcomp`, `obl+ela`, `goal`, `obj/ccomp` or `(iobj)`."""
         if text == VERB:
-            return "The verb itself."
+            return "The verb itself, or the adjective or noun whose construction this is."
         if text.startswith("(") and text.endswith(")"):
             return f"{self.slot(text[1:-1])} The brackets mean that it may be left out.".strip()
         if text in POOLS:

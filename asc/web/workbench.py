@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import polars as pl
 from flask import current_app
@@ -16,9 +16,10 @@ from asc.files import StrPath
 from asc.lexicon.editor import Editor, editor_name
 from asc.lexicon.evidence.building import build_with
 from asc.lexicon.evidence.counting import Counter
-from asc.lexicon.origin import Build, as_remembered, last_build, where_of
+from asc.lexicon.origin import Build, as_remembered, built_pos, last_build, nearest_build, where_of
 from asc.lexicon.storage import check_target, has_content, lexicon
 from asc.outputs import check_place
+from asc.parts_of_speech import DEFAULT_POS
 from asc.search.concordance import warm_up
 from asc.search.queries import word_lists
 from asc.semantics.resources import Resources
@@ -28,8 +29,22 @@ from asc.web.patterns import CorpusPatterns
 Lists = Mapping[str, StrPath | Iterable[str]]
 
 
+class Settings(NamedTuple):
+    threshold: float
+    min_clauses: int
+
+
+class Analysis(NamedTuple):
+    """What pages show of the corpus for one part of speech."""
+
+    counter: Counter
+    explainer: Explainer
+    patterns: CorpusPatterns
+    adjuncts: pl.DataFrame
+
+
 class Workbench:
-    """Making one does all the slow work. It builds a lexicon that has no verbs yet, and never rebuilds one unasked.
+    """Making one does all the slow work. It builds the verbs of an empty lexicon, and never rebuilds one unasked.
 
     The `resources` and word `lists` are named at the start, since no request may name a file. `editor` is the name of
     a user who gives none. `rebuilt` has what the last build since the start has changed.
@@ -46,21 +61,20 @@ class Workbench:
         self.editor = editor_name(editor)
         # A slip in a file's name shows now, and not at the first mark.
         resources.load_lexicons()
-        self.corpus = in_memory(as_remembered(corpus, path))
+        self.corpus = in_memory(as_remembered(corpus.with_pos(DEFAULT_POS), path))
         self.where = where_of(self.corpus)
         if "vectors" in resources.sources:
             resources.vectors(["a"], self.corpus)
 
         self.counter = Counter(self.corpus, resources)
         self.rebuilt: pl.DataFrame | None = None
-        if not self.last_build():
-            self._build()
-        elif self.fits():
+        self._analyses: dict[str, Analysis] = {}
+        if not self.built():
+            self._build(corpus.pos)
+        if all(map(self.fits, self.built())):
             Editor(self.lexicon, self.editor, self.counter).count()
-        table = self.counter.table
-        self.explainer = Explainer(table, self.threshold)
-        self.patterns = CorpusPatterns(table, self.threshold)
-        self.adjuncts = typical_adjuncts(table, self.counter.background)
+        for pos in self.built():
+            self.analysis(pos)
         self.words = warm_up(self.corpus)
         self.jobs = Jobs()
         # The pages on which hits were marked and lines were picked, for Undo to lead back to.
@@ -68,32 +82,61 @@ class Workbench:
         # The review sheets that were sent last, by the keys in their addresses.
         self.uploads: dict[str, Any] = {}
 
-    def last_build(self) -> Build | None:
+    def analysis(self, pos: str = DEFAULT_POS) -> Analysis:
+        if pos not in self._analyses:
+            counter = self.counter.of(pos)
+            threshold = self.settings(pos).threshold
+            self._analyses[pos] = Analysis(
+                counter=counter,
+                explainer=Explainer(counter.table, threshold),
+                patterns=CorpusPatterns(counter.table, threshold),
+                adjuncts=typical_adjuncts(counter.table, counter.background),
+            )
+        return self._analyses[pos]
+
+    def built(self) -> list[str]:
+        """Return the parts of speech that the lexicon has."""
         if not has_content(self.lexicon):
-            return None
+            return []
         with lexicon(self.lexicon) as database:
-            return last_build(database)
+            return built_pos(database)
+
+    def last_build(self, pos: str = DEFAULT_POS) -> Build | None:
+        with lexicon(self.lexicon) as database:
+            return last_build(database, pos)
+
+    def settings(self, pos: str) -> Settings:
+        """Return those of the last build of a part of speech. One that is new gets those of the others."""
+        if not has_content(self.lexicon):
+            return Settings(THRESHOLD, MIN_CLAUSES)
+        with lexicon(self.lexicon) as database:
+            build = nearest_build(database, pos)
+        return Settings(build.threshold, build.min_clauses) if build else Settings(THRESHOLD, MIN_CLAUSES)
 
     @property
     def threshold(self) -> float:
-        build = self.last_build()
-        return build.threshold if build else THRESHOLD
+        return self.settings(DEFAULT_POS).threshold
 
     @property
     def min_clauses(self) -> int:
-        build = self.last_build()
-        return build.min_clauses if build else MIN_CLAUSES
+        return self.settings(DEFAULT_POS).min_clauses
 
-    def fits(self) -> bool:
+    def fits(self, pos: str = DEFAULT_POS) -> bool:
         """Return whether the lexicon's figures are this corpus's. Only then may a page show both."""
-        return self.counter.fits_file(self.lexicon)
+        return self.counter.of(pos).fits_file(self.lexicon)
 
     def rebuild(self) -> None:
-        """Build the lexicon again from this corpus, with its last settings."""
-        self.rebuilt = self._build()
+        """Build all that the lexicon has again from this corpus, with its last settings."""
+        self.rebuilt = pl.concat([self._build(pos) for pos in self.built()])
 
-    def _build(self) -> pl.DataFrame:
-        return build_with(self.counter, self.lexicon, self.threshold, self.min_clauses, self.lexicon)
+    def add(self, pos: str) -> None:
+        """Give the lexicon the entries of a further part of speech."""
+        self._build(pos)
+        self.analysis(pos)
+
+    def _build(self, pos: str) -> pl.DataFrame:
+        threshold, min_clauses = self.settings(pos)
+        return build_with(self.counter.of(pos), self.lexicon, threshold, min_clauses, self.lexicon)
 
 
 def workbench() -> Workbench:

@@ -8,20 +8,23 @@ from asc.errors import LexiconError
 from asc.lexicon import reading
 from asc.lexicon.editing.changes import Change
 from asc.lexicon.editing.fields import edit, joined, tidied
-from asc.lexicon.model import Example, Item, Pattern, Sense
+from asc.lexicon.model import NAMED, Example, Item, Pattern, Sense
 from asc.lexicon.notation import entry_id
 from asc.lexicon.origin import editing_rules
+from asc.parts_of_speech import DEFAULT_POS, untagged
 
 
 def add_entry(change: Change, verb: str) -> str:
-    """Return the id of a verb's entry. If the lexicon lacks it, it is added, or restored with all that it had."""
-    if not tidied("headword", verb):
+    """Return the id of a word's entry. If the lexicon lacks it, it is added, or restored with all that it had."""
+    word, pos = untagged(verb)
+    if not tidied("headword", word):
         raise LexiconError("An entry needs a headword.")
     if found := reading.find_entry(change.database, verb):
         return found
-    (verb,) = verb_names([verb], editing_rules(change.database))
-    entry = entry_id(verb)
-    change.add_blank("entries", entry, verb=verb, pos="verb")
+    pos = pos or DEFAULT_POS
+    (word,) = verb_names([word], editing_rules(change.database, pos))
+    entry = entry_id(word, pos)
+    change.add_blank("entries", entry, verb=word, pos=pos)
     change.set(entry, deleted=0, written=1)
     return entry
 
@@ -63,8 +66,11 @@ def move_pattern(change: Change, pattern: str, to: str) -> None:
     if row is None:
         raise LexiconError("Only a pattern can go into a sense.")
     if entry != row["entry"]:
-        if row["query"] or change.get(entry)[1]["pos"] != change.get(row["entry"])[1]["pos"]:
+        kinds = {change.get(one)[1]["pos"] for one in (entry, row["entry"])}
+        if NAMED in kinds:
             raise LexiconError("A saved search and a verb cannot exchange their patterns.")
+        if len(kinds) > 1:
+            raise LexiconError("A pattern can move only to an entry with the same part of speech.")
         change.set(pattern, entry=entry, construction=row["construction"], label=_label_under(change, row, entry))
     if (entry, sense) != (row["entry"], row["sense"]):
         change.set(pattern, sense=sense, position=None)

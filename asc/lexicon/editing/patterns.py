@@ -38,14 +38,14 @@ def is_notation(text: str) -> bool:
     return not words or VERB in words or str(SUBJECT) in text.lower()
 
 
-def in_notation(database: sqlite3.Connection, text: str, where: str = "") -> Typed:
+def in_notation(database: sqlite3.Connection, text: str, pos: str, where: str = "") -> Typed:
     """Read `nsubj V obj obl+to`, or with fixed words `nsubj V obj [into account]`."""
     text = tidied("construction", text)
     if not text:
         raise LexiconError(f"{where}A pattern needs its slots. For a verb that has only a subject, write: nsubj V")
     fixed = fixed_words(" ".join(re.findall(r"\[[^\[\]]*\w[^\[\]]*\]", text)))
     construction = Construction.parse(re.sub(r"\[[^\[\]]+\]", "", text), where)
-    construction.check_relations(editing_rules(database).slots, where)
+    construction.check_relations(editing_rules(database, pos).slots, where)
     return Typed(construction, " ".join(map(str, fixed)))
 
 

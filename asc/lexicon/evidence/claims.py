@@ -13,14 +13,14 @@ from asc.constructions.selection import as_in_corpus, verb_names
 from asc.constructions.table.clause_table import ClauseTable
 from asc.lexicon.model import REJECT, Seed
 
-EDITED = """SELECT * FROM full_entries WHERE pos = 'verb' AND (?1 IS NULL OR id IN (SELECT value FROM json_each(?1)))
+EDITED = """SELECT * FROM full_entries WHERE pos = ?2 AND (?1 IS NULL OR id IN (SELECT value FROM json_each(?1)))
 AND is_edited ORDER BY id"""
 PATTERNS = "SELECT * FROM full_patterns WHERE entry = ? ORDER BY id"
 SEEDS = """SELECT sense, sent_id, word, sentence FROM seeds JOIN senses s ON s.id = sense
 WHERE seeds.entry = ? AND NOT deleted ORDER BY position NULLS LAST, s.rowid, seeds.rowid"""
-TAKEN = "SELECT 1 FROM full_entries WHERE ? IN (first_verb, verb) AND id != ? AND pos = 'verb' AND is_edited"
 SENSES = """SELECT id, deleted, EXISTS (SELECT 1 FROM seeds WHERE (entry, sense) = (s.entry, s.id)) AS has_seeds
 FROM senses s WHERE entry = ?"""
+TAKEN = "SELECT 1 FROM full_entries WHERE ? IN (first_verb, verb) AND id != ? AND pos = ? AND is_edited"
 # A pattern that was moved to another entry is not proposed again in its first one.
 MOVED = "SELECT id, proposed_as, proposed_in FROM full_patterns WHERE written AND proposed_in != entry"
 
@@ -70,9 +70,9 @@ def seeds_of(database: sqlite3.Connection, entry: str) -> tuple[Seed, ...]:
     return tuple(Seed(*row) for row in database.execute(SEEDS, [entry]))
 
 
-def edited_entries(database: sqlite3.Connection, ids: Collection[str] | None = None) -> dict[str, Edited]:
-    """Return those of these entries, or of all, that editors have worked on."""
-    wanted = [None if ids is None else json.dumps(list(ids))]
+def edited_entries(database: sqlite3.Connection, pos: str, ids: Collection[str] | None = None) -> dict[str, Edited]:
+    """Return those of these entries, or of all of a part of speech, that editors have worked on."""
+    wanted = [None if ids is None else json.dumps(list(ids)), pos]
     moved = defaultdict(list)
     for pattern, proposed_as, first_entry in database.execute(MOVED):
         moved[first_entry].append(Claim(pattern, proposed_as, Standing.DISMISSED))
@@ -124,7 +124,8 @@ def corpus_verbs(database: sqlite3.Connection, edited: dict[str, Edited], table:
         if one.names[0] not in known:
             respelt = as_in_corpus(verb_names(one.names, table.rules), verbs, table.rules)
             for name in (*one.names, *respelt):
-                if name in known and name not in owners and not database.execute(TAKEN, [name, entry]).fetchone():
+                is_free = name in known and name not in owners
+                if is_free and not database.execute(TAKEN, [name, entry, table.rules.pos]).fetchone():
                     owners[name] = entry
                     break
     return owners

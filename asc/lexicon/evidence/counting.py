@@ -27,14 +27,16 @@ from asc.lexicon.evidence.plan import Plan
 from asc.lexicon.evidence.remembered import sorted_as_before, store_sorting, stored_sortings, stored_types
 from asc.lexicon.evidence.sorting import RecentVerbs
 from asc.lexicon.evidence.writing import Writer, clear, store
+from asc.lexicon.model import NAMED
 from asc.lexicon.notation import entry_id
-from asc.lexicon.origin import Build, builds, last_build
+from asc.lexicon.origin import Build, last_build, nearest_build
 from asc.lexicon.storage import lexicon
 from asc.progress import log
 from asc.semantics.resources import Resources
 from asc.slot_types.lemmas import available_types
 
 ATTEMPTS = 4
+WAITING = "SELECT e.* FROM uncounted JOIN entries e ON id = entry WHERE pos IN (?, ?)"
 
 
 class Work(NamedTuple):
@@ -55,14 +57,28 @@ class Findings(NamedTuple):
 
 
 class Counter:
-    """A corpus, analysed once for any number of counts. Slots get their types if the `resources` have the model."""
+    """A corpus, analysed once for any number of counts. Slots get their types if the `resources` have the model.
+
+    It counts the entries of the corpus's part of speech, and has a twin for each other one.
+    """
 
     def __init__(self, corpus: Corpus, resources: Resources | None = None) -> None:
         self.resources = resources or Resources()
         self.table = ClauseTable(corpus.for_revisiting())
         self.corpus = self.table.corpus
         self.recent = RecentVerbs(self.table, self.resources)
+        self.pos = corpus.pos
+        self._source = corpus
+        self._twins: dict[str, Counter] = {}
         self._counting = threading.Lock()
+
+    def of(self, pos: str) -> "Counter":
+        """Return the counter for a part of speech in the same corpus."""
+        if pos == self.pos:
+            return self
+        if pos not in self._twins:
+            self._twins.setdefault(pos, Counter(self._source.with_pos(pos), self.resources))
+        return self._twins[pos]
 
     @cached_property
     def background(self) -> Background:
@@ -80,7 +96,7 @@ class Counter:
 
     def fits(self, database: sqlite3.Connection) -> bool:
         """Return whether the lexicon's figures are this corpus's, so that further ones may stand beside them."""
-        build = last_build(database)
+        build = last_build(database, self.pos)
         return build is None or build.signature == self.signature
 
     def fits_file(self, path: Path) -> bool:
@@ -90,7 +106,7 @@ class Counter:
             return self.fits(database)
 
     def work_in(self, database: sqlite3.Connection, ids: Collection[str] | None = None) -> Work:
-        edited = edited_entries(database, ids)
+        edited = edited_entries(database, self.pos, ids)
         return Work(edited, corpus_verbs(database, edited, self.table), stored_sortings(database, edited))
 
     def plan(self, work: Work, verbs: Collection[str], threshold: float) -> Plan:
@@ -124,14 +140,15 @@ class Counter:
     def write(self, database: sqlite3.Connection, found: Findings, build: int, ids: Collection[str] | None) -> None:
         """Replace the figures of these entries, or of all verbs."""
         before = found.work.edited
-        now = edited_entries(database, ids)
+        now = edited_entries(database, self.pos, ids)
         overtaken = {entry for entry in before.keys() | now.keys() if before.get(entry) != now.get(entry)}
         verbs = found.plan.verbs["verb"].to_list()
-        owners = {verb: found.work.owners.get(verb, entry_id(verb)) for verb in verbs}
+        blanks = {verb: entry_id(verb, self.pos) for verb in verbs}
+        owners = {verb: found.work.owners.get(verb, blank) for verb, blank in blanks.items()}
         if ids is None:
-            ids = [entry for (entry,) in database.execute("SELECT id FROM entries WHERE pos = 'verb'")]
+            ids = [entry for (entry,) in database.execute("SELECT id FROM entries WHERE pos = ?", [self.pos])]
         # An edited entry that has followed its verb to a new spelling stands in for the blank one of that spelling.
-        renewed = {*ids, *map(entry_id, verbs)} - overtaken
+        renewed = {*ids, *blanks.values()} - overtaken
 
         clear(database, renewed)
         owners = {verb: entry for verb, entry in owners.items() if entry not in overtaken}
@@ -149,12 +166,13 @@ class Counter:
         with self._counting:
             for _ in range(ATTEMPTS):
                 with lexicon(path) as database:
-                    waiting = database.execute("SELECT e.* FROM uncounted JOIN entries e ON id = entry").fetchall()
+                    waiting = database.execute(WAITING, [self.pos, NAMED]).fetchall()
                     if not waiting or not self.fits(database):
                         return not waiting
-                    build = last_build(database) or builds(database)[-1]
-                self._count_verbs(path, {row["id"]: row["verb"] for row in waiting if row["pos"] == "verb"}, build)
-                self._count_searches(path, [row["id"] for row in waiting if row["pos"] != "verb"], build)
+                    build = nearest_build(database, self.pos)
+                assert build
+                self._count_verbs(path, {row["id"]: row["verb"] for row in waiting if row["pos"] != NAMED}, build)
+                self._count_searches(path, [row["id"] for row in waiting if row["pos"] == NAMED], build)
         return False
 
     def _count_verbs(self, path: Path, verbs: dict[str, str], build: Build) -> None:
@@ -162,7 +180,7 @@ class Counter:
             return
         with lexicon(path) as database:
             work = self.work_in(database, verbs)
-            types = stored_types(database)
+            types = stored_types(database, self.pos)
         # Once its last edit is undone, a verb has an entry only if it is frequent enough.
         unedited = {verb for entry, verb in verbs.items() if entry not in work.edited}
         frequent = unedited.intersection(self.frequent_verbs(build.min_clauses)) if unedited else set()

@@ -31,14 +31,14 @@ SELECT old.pattern AS old_pattern, old.spans AS old_spans, new.spans, p.*
 FROM examples new CROSS JOIN old USING (original) JOIN offers ON example = new.id
 JOIN full_patterns p ON p.id = new.pattern WHERE NOT p.own"""
 LOST = """SELECT p.id, entry FROM patterns p JOIN full_entries e ON e.id = entry
-WHERE pos = 'verb' AND NOT clauses AND is_edited"""
+WHERE pos = ? AND NOT clauses AND is_edited"""
 NEW_ENTRIES = """SELECT entry, verb FROM full_patterns p JOIN full_entries e ON e.id = entry
 WHERE NOT is_edited GROUP BY entry HAVING min(first_build) = ?"""
 
 
-def follow_headwords(database: sqlite3.Connection, build: int) -> None:
+def follow_headwords(database: sqlite3.Connection, build: int, pos: str) -> None:
     """Link each edited entry whose verb is gone to the new verb that has most of its examples, to be counted so."""
-    lost = dict(database.execute(LOST))
+    lost = dict(database.execute(LOST, [pos]))
     new = dict(database.execute(NEW_ENTRIES, [build])) if lost else {}
     votes: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for row in _same_uses(database, lost if new else ()):

@@ -16,7 +16,7 @@ from asc.files import clean
 from asc.lexicon.evidence.counting import Counter
 from asc.lexicon.evidence.named import as_lines
 from asc.lexicon.model import Entry, Line, Pattern
-from asc.lexicon.origin import builds, last_build
+from asc.lexicon.origin import nearest_build
 
 ALL = "all"
 UNEXPLAINED = "unexplained"
@@ -35,7 +35,8 @@ class Concordancer:
     def __init__(self, counter: Counter, database: sqlite3.Connection, entry: Entry) -> None:
         self.table = counter.table
         self.verb = pl.Series([entry.verb], dtype=pl.Categorical)
-        build = last_build(database) or builds(database)[-1]
+        build = nearest_build(database, counter.pos)
+        assert build
         self.plan = partial(counter.plan, counter.work_in(database, [entry.id]), [entry.verb], build.threshold)
 
     def unexplained(self) -> pl.DataFrame:

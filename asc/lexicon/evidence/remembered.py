@@ -25,17 +25,19 @@ LEMMA_TYPES = pl.Schema(
 )
 
 
-def store_types(database: sqlite3.Connection, types: pl.DataFrame) -> None:
-    database.execute("DELETE FROM lemma_types")
-    store(database, "lemma_types", " ".join(LEMMA_TYPES), types.select(LEMMA_TYPES.names()).iter_rows())
+def store_types(database: sqlite3.Connection, types: pl.DataFrame, pos: str) -> None:
+    """Keep the types of what fills the slots of one part of speech."""
+    database.execute("DELETE FROM lemma_types WHERE pos = ?", [pos])
+    rows = types.select(*LEMMA_TYPES, pos=pl.lit(pos))
+    store(database, "lemma_types", " ".join(rows.columns), rows.iter_rows())
 
 
-def stored_types(database: sqlite3.Connection) -> pl.DataFrame | None:
+def stored_types(database: sqlite3.Connection, pos: str) -> pl.DataFrame | None:
     """Return the last build's table of types. A lexicon that has none gets it in a build, and not entry by entry."""
-    build = last_build(database)
+    build = last_build(database, pos)
     if not build or not build.has_types:
         return None
-    rows = database.execute(f"SELECT {', '.join(LEMMA_TYPES)} FROM lemma_types")
+    rows = database.execute(f"SELECT {', '.join(LEMMA_TYPES)} FROM lemma_types WHERE pos = ?", [pos])
     return pl.DataFrame(list(map(tuple, rows)), LEMMA_TYPES, orient="row")
 
 

@@ -11,7 +11,7 @@ import polars as pl
 
 from asc.constructions.inventory import gathered
 from asc.constructions.matching import can_pair, covers_choice
-from asc.constructions.notation import MAX_VARIANTS, SUBJECT, Choice, Construction, Slot
+from asc.constructions.notation import MAX_VARIANTS, OBLIQUES, SUBJECT, Choice, Construction, Slot
 from asc.entries.labels import Labeller
 from asc.entries.patterns import Reading, read_pattern
 from asc.errors import LexiconError, suggestion
@@ -37,9 +37,10 @@ def in_labels(counter: Counter, entry: Entry, text: str) -> Typed:
     reading = next(one for one in reversed(readings) if (one.fixed, one.passive) == (first.fixed, first.passive))
     slots = _VerbFrames(counter, entry.verb).narrowed(reading.construction)
 
-    has_verb = reading.passive or all(word in text.lower() for word in entry.headword.split())
+    has_verb = reading.passive or all(word in text.lower() for word in entry.headword.lower().split())
+    unsaid = [SUBJECT] if "nsubj" in counter.table.rules.slots else []
     return Typed(
-        construction=Construction((*(slots.subjects or [SUBJECT]), *slots.complements)),
+        construction=Construction((*(slots.subjects or unsaid), *slots.complements)),
         fixed=" ".join(map(str, reading.fixed)),
         label=text if has_verb else None,
         slot_labels=_slot_labels(slots.complements, text, Labeller(counter.table.rules)),
@@ -140,5 +141,5 @@ def _meanings(choice: Choice) -> list[Choice]:
     """Return each slot that a label can stand for. The "on/upon" of "depend on/upon sth" stays one choice."""
     meanings = defaultdict(list)
     for slot in choice.variants:
-        meanings[replace(slot, adposition="") if slot.relation == "obl" else slot].append(slot)
+        meanings[replace(slot, adposition="") if slot.relation in OBLIQUES else slot].append(slot)
     return [replace(choice, variants=tuple(slots)) for slots in meanings.values()] or [choice]

@@ -27,6 +27,8 @@ COUNTS = "pattern counted_as schematic is_exact tier count share low high passiv
 VARIANTS_IN_LABEL = re.compile(r" \{[^{}]*\d\}")
 PROPOSE = """INSERT INTO proposals VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?6) ON CONFLICT DO UPDATE
 SET construction = ?3, label = ?4, passive_verb = ?5, last_build = ?6"""
+FORGET_LABELS = """UPDATE proposals SET label = '' WHERE pattern IN (SELECT id FROM full_patterns WHERE own)
+AND entry IN (SELECT id FROM entries WHERE pos = ?)"""
 OFFER = """INSERT INTO examples (id, pattern, original, spans, sent_id, build) VALUES (?, ?, ?, ?, ?, ?)
 ON CONFLICT DO UPDATE SET spans = excluded.spans, sent_id = excluded.sent_id, build = excluded.build
 WHERE original = excluded.original AND (NOT own OR spans = excluded.spans)"""
@@ -108,16 +110,17 @@ class Writer:
         verbs = verbs.cast({"verb": pl.String}).filter(pl.col("verb").is_in(list(self.owners)))
         verbs = verbs.join(items.group_by("verb").agg(pl.col("first").sum()), on="verb", how="left").sort("verb")
         spellings = self.table.rules.labels.headword
+        headword = respelt(pl.col("verb"), spellings)
         rows = verbs.select(
             entry=pl.col("verb").replace_strict(self.owners, return_dtype=pl.String),
             verb="verb",
-            headword=respelt(pl.col("verb"), spellings),
+            headword=headword.str.to_titlecase() if self.table.rules.labels.capital else headword,
             expression_of=respelt(pl.col("expression_of"), spellings),
             clauses="clauses",
             unexplained=pl.col("clauses") - pl.col("first").fill_null(0),
         )
-        blank = "INSERT INTO entries (id, verb, pos) VALUES (?, ?, 'verb') ON CONFLICT DO NOTHING"
-        self.database.executemany(blank, rows["entry", "verb"].iter_rows())
+        blank = "INSERT INTO entries (id, verb, pos) VALUES (?, ?, ?) ON CONFLICT DO NOTHING"
+        self.database.executemany(blank, rows.select("entry", "verb", pos=pl.lit(self.table.rules.pos)).iter_rows())
         store(self.database, "entry_counts", " ".join(rows.columns), rows.iter_rows())
 
     def _patterns(self, items: pl.DataFrame) -> pl.DataFrame:
@@ -176,9 +179,10 @@ def store_slot_labels(database: sqlite3.Connection, table: ClauseTable, plan: Pl
 
     Under other rules, the patterns that editors have decided on get their labels anew too.
     """
-    if has_other_rules(database):
-        database.execute("DELETE FROM slot_labels")
-        database.execute("UPDATE proposals SET label = '' WHERE pattern IN (SELECT id FROM full_patterns WHERE own)")
+    pos = table.rules.pos
+    if has_other_rules(database, pos):
+        database.execute("DELETE FROM slot_labels WHERE pos = ?", [pos])
+        database.execute(FORGET_LABELS, [pos])
     label = Labeller(table.rules)
     choices = {choice.required for one in plan.planned if not one.link for choice in one.construction.choices}
-    store(database, "slot_labels", "slot label", sorted((str(choice), label(choice)) for choice in choices))
+    store(database, "slot_labels", "slot label pos", sorted((str(choice), label(choice), pos) for choice in choices))

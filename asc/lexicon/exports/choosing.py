@@ -7,6 +7,7 @@ those that editors have made. So a writer of a format sees only senses, numbered
 from dataclasses import replace
 
 from asc.lexicon.model import ACCEPT, NAMED, REJECT, Entry, Pattern, Sense
+from asc.parts_of_speech import DEFAULT_POS
 
 
 def is_vouched_for(pattern: Pattern) -> bool:
@@ -41,7 +42,7 @@ def published(entry: Entry, accepted: bool = False) -> Entry:
 
 def verb_ids(entries: list[Entry]) -> dict[str, str]:
     """Return the ids that an expression can refer to, by its `expression_of`. Its plain verb may not be published."""
-    verbs = [entry for entry in entries if entry.pos != NAMED]
+    verbs = [entry for entry in entries if entry.pos == DEFAULT_POS]
     return {entry.headword: entry.id for entry in verbs} | {entry.verb: entry.id for entry in verbs}
 
 

@@ -20,6 +20,7 @@ from asc.lexicon.exports.alphabet import Alphabet
 from asc.lexicon.exports.choosing import is_stand_in, published
 from asc.lexicon.model import NAMED, Entry
 from asc.lexicon.origin import Build
+from asc.parts_of_speech import DEFAULT_POS, PARTS_OF_SPEECH
 
 HERE = files("asc.lexicon.exports")
 # The style of an entry. Each of its classes begins with `printed`, so it changes nothing else on a page.
@@ -67,7 +68,8 @@ def _articles(entries: list[Entry]) -> list[Article]:
     articles = []
     for entry in plain:
         # A Turkish expression names its verb as the headword "etmek", which the corpus has as "et".
-        own = expressions.pop(entry.verb, []) + expressions.pop(entry.headword, [])
+        names = (entry.verb, entry.headword) if entry.pos == DEFAULT_POS else ()
+        own = [expression for name in names for expression in expressions.pop(name, [])]
         articles.append(Article(entry.headword, entry, own))
     return articles + [Article(verb, None, own) for verb, own in expressions.items()]
 
@@ -91,4 +93,5 @@ def _macros() -> Any:
     environment.filters |= {"direction": direction, "with_breaks": _with_breaks}
     environment.tests["stand_in"] = is_stand_in
     known = {"phrases": phrases, "cut_at": cut_at, "VERB": VERB, "PRINTED_FILLERS": PRINTED_FILLERS}
+    known["POS_NAMES"] = {pos: part.name for pos, part in PARTS_OF_SPEECH.items()}
     return environment.from_string(HERE.joinpath("printing.html").read_text(encoding="utf-8"), known).module

@@ -9,6 +9,7 @@ from asc.corpus.running_text import cut_at
 from asc.lexicon.exports import phrases
 from asc.lexicon.model import NAMED, Entry, Example, Pattern, Sense
 from asc.lexicon.notation import parsed
+from asc.parts_of_speech import DEFAULT_POS
 
 # A program may read the columns by their place, so a new one goes at the end.
 COLUMNS = """verb expression_of construction label definition query decision note count share fillers examples sources
@@ -30,14 +31,18 @@ def pattern_rows(entries: list[Entry]) -> pl.DataFrame:
 
 
 def gold_rows(entries: list[Entry]) -> pl.DataFrame:
-    """Return each verb and construction once, however many senses have it and in whichever order of its slots."""
-    rows: dict[object, tuple[str, str]] = {}
+    """Return each verb and construction once, however many senses have it and in whichever order of its slots.
+
+    Where some are adjectives or nouns, the column pos tells them apart.
+    """
+    rows: dict[object, tuple[str, str, str]] = {}
     for entry in entries:
         for pattern in entry.patterns:
             # Two constructions are equal whatever their brackets, but what they expand to is not.
             forms = frozenset(parsed(pattern.construction).expansions())
-            rows.setdefault((entry.verb, forms), (entry.verb, pattern.construction))
-    return pl.DataFrame(list(rows.values()), ["verb", "construction"], orient="row")
+            rows.setdefault((entry.verb, entry.pos, forms), (entry.verb, entry.pos, pattern.construction))
+    table = pl.DataFrame(list(rows.values()), ["verb", "pos", "construction"], orient="row")
+    return table.drop("pos") if (table["pos"] == DEFAULT_POS).all() else table
 
 
 def _context(entry: Entry, sense: Sense) -> dict[str, Any]:

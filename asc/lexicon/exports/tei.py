@@ -12,9 +12,10 @@ from asc.constructions.notation import VERB
 from asc.corpus.running_text import cut_at
 from asc.lexicon.exports import phrases
 from asc.lexicon.exports.choosing import verb_ids
-from asc.lexicon.model import Entry, Example, Pattern, PatternSlot, Sense
+from asc.lexicon.model import NAMED, Entry, Example, Pattern, PatternSlot, Sense
 from asc.lexicon.notation import fixed_words, parsed
 from asc.lexicon.origin import Build
+from asc.parts_of_speech import DEFAULT_POS, pos_name
 
 VALENCIES = ("intransitive", "transitive", "ditransitive")
 # With one of these and no object, grammars differ on whether a verb is transitive: "say that ...", "jdm helfen".
@@ -46,7 +47,7 @@ def _header(builds: list[Build]) -> str:
 def _entry(entry: Entry, language: str, verbs: dict[str, str]) -> str:
     parts = [
         _group("form", [_leaf("orth", entry.headword)], type="lemma"),
-        _group("gramGrp", [_leaf("gram", entry.pos, type="pos")]),
+        _group("gramGrp", [_leaf("gram", entry.pos if entry.pos == NAMED else pos_name(entry.pos), type="pos")]),
         _leaf("usg", phrases.entry_frequency(entry), type="frequency"),
         _leaf("note", entry.note),
     ]
@@ -54,21 +55,22 @@ def _entry(entry: Entry, language: str, verbs: dict[str, str]) -> str:
         target = f"#{verbs[entry.expression_of]}" if entry.expression_of in verbs else ""
         verb = _leaf("ref", entry.expression_of, type="entry", target=target)
         parts.append(_group("xr", [verb], type="related", subtype="expressionOf"))
-    return _group("entry", [*parts, *map(_sense, entry.senses)], xml_id=entry.id, xml_lang=language)
+    parts += [_sense(sense, entry.pos) for sense in entry.senses]
+    return _group("entry", parts, xml_id=entry.id, xml_lang=language)
 
 
-def _sense(sense: Sense) -> str:
+def _sense(sense: Sense, pos: str) -> str:
     parts = [_leaf("def", sense.definition), _leaf("note", sense.note, type="sense")]
     if len(sense.patterns) == 1:
-        parts += _pattern(sense.patterns[0])
+        parts += _pattern(sense.patterns[0], pos)
     else:
         parts.append(_leaf("usg", phrases.sense_frequency(sense), type="frequency"))
-        parts += [_group("sense", _pattern(pattern), xml_id=pattern.id) for pattern in sense.patterns]
+        parts += [_group("sense", _pattern(pattern, pos), xml_id=pattern.id) for pattern in sense.patterns]
     return _group("sense", parts, xml_id=sense.id, n=str(sense.number))
 
 
-def _pattern(pattern: Pattern) -> Iterator[str]:
-    yield _group("gramGrp", _grammar(pattern))
+def _pattern(pattern: Pattern, pos: str) -> Iterator[str]:
+    yield _group("gramGrp", _grammar(pattern, pos))
     yield _leaf("usg", phrases.frequency(pattern), type="frequency", subtype=pattern.tier)
     yield _leaf("note", pattern.query, type="query")
     yield _leaf("note", pattern.note)
@@ -78,11 +80,11 @@ def _pattern(pattern: Pattern) -> Iterator[str]:
     yield from map(_example, pattern.examples)
 
 
-def _grammar(pattern: Pattern) -> Iterator[str]:
+def _grammar(pattern: Pattern, pos: str) -> Iterator[str]:
     notation = "" if pattern.query else pattern.construction
     yield _leaf("gram", pattern.label, type="construction", norm=notation)
     # A fixed word may be the object, as in "take [care] of", and nothing says whether it is.
-    if notation and not pattern.fixed:
+    if pos == DEFAULT_POS and notation and not pattern.fixed:
         for valency in valencies(notation):
             yield _leaf("gram", valency, type="valency")
     for word in fixed_words(pattern.fixed):

@@ -20,6 +20,7 @@ from asc.lexicon.sheets.filled import Row, quoted
 from asc.lexicon.sheets.merging import Merge
 from asc.lexicon.sheets.stored import Stored, stored_items
 from asc.lexicon.sheets.typed import Speller, bare
+from asc.parts_of_speech import tagged
 
 OF_ITS_PATTERN = ("label", "sense", "definition")
 PATTERNS = """SELECT id, construction, fixed, deleted, own OR count > 0 AS is_listed FROM full_patterns
@@ -28,7 +29,7 @@ EXAMPLE = """SELECT id FROM examples e WHERE pattern = ?1 AND ?2 IN (text, origi
 AND (own OR EXISTS (SELECT 1 FROM offers WHERE (pattern, example) = (?1, e.id))) ORDER BY own DESC"""
 # The ways in which a sheet may have shown each item.
 SHOWN = """WITH shown AS (
-    SELECT p.id, iif(query IS NULL, headword, '') AS verb, first_verb, proposed_as,
+    SELECT p.id, iif(query IS NULL, headword, '') AS verb, first_verb, pos, proposed_as,
         iif(query IS NULL, trim(p.construction || ' ' || fixed), headword) AS construction, o.construction AS old
     FROM full_patterns p JOIN full_entries e ON e.id = entry LEFT JOIN version_1_rows o ON o.item = p.id
     ORDER BY p.deleted, p.own DESC, p.count DESC)
@@ -44,12 +45,16 @@ def likely_ids(database: sqlite3.Connection, rows: list[Row]) -> dict[int, list[
     """Return, by the number of each row that has lost its id, the items with its verb, construction and example."""
     ids: dict[tuple[str, str, str], list[str]] = {}
     for one in database.execute(SHOWN) if rows else ():
-        verbs = {one["verb"], one["first_verb"]}
+        verbs = {tagged(one[name], one["pos"]) for name in ("verb", "first_verb")}
         constructions = {one["construction"], one["proposed_as"], one["old"]} - {None}
         texts = {one["example"], one["original"] or one["example"]}
         for key in product(verbs, constructions, texts):
             ids.setdefault(_key(*key), []).append(one["item"])
-    return {row.number: ids.get(_key(row["verb"], row["construction"], row["example"]), []) for row in rows}
+    return {row.number: ids.get(_key(_name(row), row["construction"], row["example"]), []) for row in rows}
+
+
+def _name(row: Row) -> str:
+    return tagged(row["verb"], row.pos)
 
 
 def _key(verb: str, construction: str, example: str = "") -> tuple[str, str, str]:
@@ -66,10 +71,10 @@ class Additions:
         self.speller = speller
         self.find_entry = cache(partial(reading.find_entry, self.database))
         # A new example goes to the pattern that the sheet shows, whatever that is called in the lexicon by now.
-        self.shown_patterns = {_key(row["verb"], row["construction"]): item.pattern for row, item in reversed(known)}
+        self.shown_patterns = {_key(_name(row), row["construction"]): item.pattern for row, item in reversed(known)}
         # Copies of a pattern differ in their senses.
         self.shown_senses = {
-            (_key(row["verb"], row["construction"]), row["sense"]): item.id
+            (_key(_name(row), row["construction"]), row["sense"]): item.id
             for row, item in reversed(known)
             if not item.is_example
         }
@@ -87,7 +92,7 @@ class Additions:
             self._check_repeated(row, item)
             # One row may give both a pattern, with its label and sense, and an example of it.
             if item.is_example and (cells := {name: row.cells.pop(name) for name in OF_ITS_PATTERN if row[name]}):
-                naming = {"verb": row["verb"], "construction": row["construction"]}
+                naming = {column: row[column] for column in ("verb", "pos", "construction")}
                 found.append((Row(row.number, naming | cells, row.formulas), self._as_before(stored[item.pattern])))
             found.append((row, self._as_before(item)))
         return found
@@ -125,7 +130,7 @@ class Additions:
         return example
 
     def _pattern(self, row: Row) -> str | None:
-        key = _key(row["verb"], row["construction"])
+        key = _key(_name(row), row["construction"])
         shown = self.shown_senses.get((key, row["sense"]))
         if not shown and row["example"] and not row["sense"]:
             shown = self.shown_patterns.get(key)
@@ -135,7 +140,8 @@ class Additions:
             return self._named(row)
 
         verb = bare(row["verb"])
-        entry = self.find_entry(verb)
+        name = f"{verb} ({row.pos})" if row["pos"] else verb
+        entry = self.find_entry(name)
         if not entry and not self._may_add_entry(row, verb):
             return None
         typed = self.speller.pattern(row, entry)
@@ -147,7 +153,7 @@ class Additions:
             return None
         with self.merge.sheet.at(row):
             if not entry:
-                entry = entries.add_entry(self.change, verb)
+                entry = entries.add_entry(self.change, name)
                 self.find_entry.cache_clear()
             pattern = self._copy(listed[0], entry) if listed else patterns.add_pattern(self.change, entry, typed)
         self.added.add(pattern)
@@ -163,7 +169,7 @@ class Additions:
         raise self.merge.sheet.mistake(row, "a new row needs a verb and a construction.")
 
     def _may_add_entry(self, row: Row, verb: str) -> bool:
-        found = self.change.find(entry_id(verb.lower()))
+        found = self.change.find(entry_id(verb.lower(), row.pos))
         if found and found[1]["deleted"]:
             return self.merge.clash(row, f"the entry {quoted(verb)} has been deleted, and here it gets a new row")
         return self.speller.allows_verb(row)
@@ -192,7 +198,7 @@ class Additions:
         senses = {pattern: sense for (_, sense), pattern in self.shown_senses.items()}
         for pattern in listed:
             if senses.get(pattern, "") in ("", row["sense"]):
-                self.shown_senses[_key(row["verb"], row["construction"]), row["sense"]] = pattern
+                self.shown_senses[_key(_name(row), row["construction"]), row["sense"]] = pattern
                 return pattern
         return None
 

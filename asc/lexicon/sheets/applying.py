@@ -51,10 +51,10 @@ def apply_sheet(editor: Editor, sheet: TableSource, conflicts: str = "stop", nam
     if conflicts not in CONFLICTS:
         raise LexiconError(f"'{conflicts}' is no value of {setting('conflicts')}. Use: {', '.join(CONFLICTS)}.")
     filled = read_sheet(sheet, name)
-    counter = _counter_for(editor, filled)
+    counters = _counters_for(editor, filled)
     with lexicon(editor.path, write=True) as database:
         change = Change(database, editor.author)
-        merge = _merged(change, filled, conflicts, counter)
+        merge = _merged(change, filled, conflicts, counters)
         if merge.clashes and conflicts == "stop":
             raise Clashes(filled.name, merge.clashes)
         items = {item for item, _ in change.edited}
@@ -78,12 +78,12 @@ def unapplied_work(editor: Editor, sheet: TableSource) -> str:
         filled = read_sheet(sheet)
     except AscError:
         return "it cannot be read as a review sheet, and may have work in it"
-    counter = _counter_for(editor, filled)
+    counters = _counters_for(editor, filled)
     with lexicon(editor.path, write=True) as database:
         database.execute("SAVEPOINT trial")
         merge = None
         with suppress(AscError):
-            merge = _merged(Change(database, editor.author), filled, "keep", counter)
+            merge = _merged(Change(database, editor.author), filled, "keep", counters)
         database.execute("ROLLBACK TO trial")
     if merge is None or merge.change.edited or merge.clashes:
         return "it has work that is not in the lexicon, which you can apply first"
@@ -96,27 +96,31 @@ def _as_sentence(note: str) -> str:
     return note if note.endswith(("?", ".")) else f"{note}."
 
 
-def _counter_for(editor: Editor, sheet: Sheet) -> Counter | None:
-    """Return the corpus, if it is at hand and a row may have a new pattern. It is read before others have to wait."""
+def _counters_for(editor: Editor, sheet: Sheet) -> dict[str, Counter]:
+    """Return the corpus, if it is at hand, for each part of speech in which a row may have a new pattern.
+
+    It is read before others have to wait.
+    """
 
     def may_be_new(row: Row) -> bool:
         if FORM.fullmatch(row["stamp"]):
             return digest("construction", row["construction"]) not in row["stamp"]
         return not row["id"] or (bool(row["verb"]) and "V" not in row["construction"].split())
 
-    if any(map(may_be_new, sheet.rows)):
+    counters = {}
+    for pos in {row.pos for row in sheet.rows if may_be_new(row)}:
         with suppress(AscError):
-            counter = editor.any_counter()
+            counter = editor.any_counter(pos)
             counter.signature  # noqa: B018
-            return counter
-    return None
+            counters[pos] = counter
+    return counters
 
 
-def _merged(change: Change, sheet: Sheet, conflicts: str, counter: Counter | None) -> Merge:
+def _merged(change: Change, sheet: Sheet, conflicts: str, counters: dict[str, Counter]) -> Merge:
     merge = Merge(change, sheet, conflicts)
     known = _known_rows(merge)
     check_belonging(change.database, sheet, known)
-    speller = Speller(merge, counter)
+    speller = Speller(merge, counters)
     constructions = {item.id: row["construction"] for row, item in known if not item.is_example}
     for row, item in known:
         RowMerge(merge, speller, row, item, constructions.get(item.pattern, "")).run()

@@ -9,6 +9,7 @@ from asc.lexicon.editing.fields import WITH_LINES
 
 COLUMNS = (
     "verb",
+    "pos",
     "construction",
     "label",
     "example",
@@ -25,7 +26,7 @@ COLUMNS = (
 FIGURES = ("count", "share")
 # These say which pattern or example a row speaks of.
 NAMING = ("verb", "construction", "example")
-TEXTS = tuple(column for column in COLUMNS if column not in (*FIGURES, "id", "stamp"))
+TEXTS = tuple(column for column in COLUMNS if column not in (*FIGURES, "pos", "id", "stamp"))
 
 NOT_FOUND = "not found in the corpus"
 

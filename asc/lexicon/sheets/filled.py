@@ -16,6 +16,7 @@ from asc.lexicon.editing.fields import WITH_LINES
 from asc.lexicon.model import ACCEPT, REJECT
 from asc.lexicon.sheets.cells import COLUMNS, ERROR, Cells, is_mangled, plain, with_lines
 from asc.lexicon.sheets.stamps import BLANK, Stamp
+from asc.parts_of_speech import DEFAULT_POS, checked_pos
 from asc.progress import first_few
 from asc.tables import TableSource, table_name, truth_values, whole_numbers
 from asc.tables.grids import unescaped
@@ -44,6 +45,11 @@ class Row:
     def __str__(self) -> str:
         about = f"{self['verb']} {self['construction']}".strip()
         return f"row {self.number} ({about[:80]})" if about else f"row {self.number}"
+
+    @property
+    def pos(self) -> str:
+        """Its part of speech. Sheets that do not say are of verbs."""
+        return checked_pos(self["pos"] or DEFAULT_POS)
 
     def says(self, column: str, text: str) -> bool:
         """Return whether a cell has this text, or what a spreadsheet makes of it."""
@@ -92,6 +98,13 @@ def quoted(text: str) -> str:
     return f"'{clean(text)[:QUOTED_LENGTH]}'"
 
 
+def _check_pos(row: Row, name: str) -> None:
+    try:
+        row.pos  # noqa: B018
+    except AscError:
+        raise TableError(f"{name}, row {row.number}: the pos is verb, adj or noun, not {quoted(row['pos'])}.") from None
+
+
 def read_sheet(source: TableSource, name: str | None = None) -> Sheet:
     """`name` is what the editor calls the file, if that is not its path."""
     path = Path(source) if isinstance(source, str | PathLike) else None
@@ -108,6 +121,7 @@ def read_sheet(source: TableSource, name: str | None = None) -> Sheet:
     rows = {}
     for number, *texts in table.select("row", *known).iter_rows():
         rows[number] = Row(number, {column: _cell(column, text) for column, text in zip(known, texts, strict=True)})
+        _check_pos(rows[number], name)
     own_marks = [mark for mark in marked or () if mark.worksheet == found.worksheet]
     for mark in own_marks:
         _take_formula(mark, found.header, rows)

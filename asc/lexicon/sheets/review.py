@@ -19,13 +19,14 @@ from asc.lexicon.sheets.stamps import write_stamp
 from asc.lexicon.sheets.stored import construction_cell
 from asc.lexicon.storage import lexicon
 from asc.outputs import Output
+from asc.parts_of_speech import DEFAULT_POS
 from asc.progress import counted, log
 from asc.tables import table_writer, write_table
 
 TYPES = {"decision": pl.Enum([ACCEPT, REJECT]), "sense": pl.Int64(), "count": pl.Int64(), "share": pl.Float64()}
 SHARE_DIGITS = 4
 ASKED_FOR = """SELECT id FROM listed_entries
-WHERE id = ?1 OR expression_of = (SELECT headword FROM full_entries WHERE id = ?1)"""
+WHERE id = ?1 OR expression_of = (SELECT headword FROM full_entries WHERE id = ?1 AND pos = 'verb')"""
 
 
 def write_review(path: Path, sheet: Path, verbs: Iterable[str] = (), force: bool = False) -> None:
@@ -39,6 +40,8 @@ def write_review(path: Path, sheet: Path, verbs: Iterable[str] = (), force: bool
         rows = [row for entry in entries for row in _rows(database, entry)]
     table = pl.DataFrame(rows, dict.fromkeys(COLUMNS, pl.String))
     table = table.with_columns(pl.all().replace("", None))
+    if all(entry.pos in (DEFAULT_POS, NAMED) for entry in entries):
+        table = table.drop("pos")
     write_table(
         table.with_columns(pl.col(column).cast(dtype) for column, dtype in TYPES.items()), output, for_excel=True
     )
@@ -62,6 +65,7 @@ def _rows(database: sqlite3.Connection, entry: Entry) -> Iterator[Cells]:
 def _row(entry: Entry, pattern: Pattern, item: Pattern | Example, /, **own: str) -> Cells:
     cells = own | {
         "verb": "" if entry.pos == NAMED else entry.headword,
+        "pos": "" if entry.pos == NAMED else entry.pos,
         "construction": construction_cell(pattern.construction, pattern.fixed),
         "decision": item.decision,
         "note": item.note,

@@ -7,7 +7,9 @@ from werkzeug import Response
 from asc.lexicon import browsing
 from asc.lexicon.model import ACCEPT
 from asc.lexicon.storage import lexicon
+from asc.parts_of_speech import PARTS_OF_SPEECH
 from asc.web.pages import paged, writing
+from asc.web.word_classes import page_pos, word_class
 from asc.web.workbench import workbench
 
 routes = Blueprint("building", __name__)
@@ -28,12 +30,26 @@ def rebuild() -> Response:
     return writing("Building the lexicon", work)
 
 
+@routes.post("/add/pos")
+def add_pos() -> Response:
+    bench = workbench()
+    pos = page_pos()
+    url = url_for("entries.verbs")
+
+    def work() -> str:
+        bench.add(pos)
+        return url
+
+    return writing(f"Adding the {word_class()}s", work)
+
+
 @routes.get("/rebuilt")
 def rebuilt() -> str:
     """Show the changes to what editors have decided on first, and a way back to the `entry` that one came from."""
     bench = workbench()
     with lexicon(bench.lexicon) as database:
-        doubtful = browsing.verbs(database).filter(pl.col("doubtful") > 0).sort("headword").to_dicts()
+        listed = pl.concat(browsing.verbs(database, pos).with_columns(pos=pl.lit(pos)) for pos in PARTS_OF_SPEECH)
+        doubtful = listed.filter(pl.col("doubtful") > 0).sort("headword").to_dicts()
         came_from = browsing.heading(database, request.args.get("entry"))
     changes = bench.rebuilt
     if changes is None:

@@ -9,6 +9,7 @@ from asc.lexicon.model import Entry, Item, Pattern, Sense
 from asc.lexicon.storage import lexicon
 from asc.web.editing.forms import editor, entry_url, seen
 from asc.web.pages import back
+from asc.web.word_classes import page_pos
 from asc.web.workbench import workbench
 
 routes = Blueprint("changes", __name__)
@@ -39,7 +40,7 @@ def edit() -> Response:
 
 @routes.post("/add/entry")
 def add_entry() -> Response:
-    return redirect(entry_url(editor().add_entry(request.form["headword"])), 303)
+    return redirect(entry_url(editor().add_entry(request.form["headword"], page_pos())), 303)
 
 
 @routes.post("/add/sense")

@@ -20,6 +20,7 @@ from asc.lexicon.model import NAMED, Entry, Item
 from asc.lexicon.storage import lexicon
 from asc.web.access import COOKIE_LIFE
 from asc.web.pages import back, referrer
+from asc.web.word_classes import in_address
 from asc.web.workbench import workbench
 
 routes = Blueprint("forms", __name__)
@@ -79,7 +80,7 @@ def entry_url(entry: Entry | Heading, anchor: str | None = None) -> str:
     """Return the address of an entry's page. It stays the same when the entry is renamed."""
     if entry.pos == NAMED:
         return url_for("entries.named", key=entry.id, _anchor=anchor)
-    return url_for("entries.verb", name=entry.verb, _anchor=anchor)
+    return url_for("entries.verb", name=entry.verb, pos=in_address(entry.pos), _anchor=anchor)
 
 
 @routes.app_errorhandler(Conflict)

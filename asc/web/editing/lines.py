@@ -16,10 +16,12 @@ from asc.lexicon.model import ACCEPT, NAMED, Entry, Example, Line, Pattern
 from asc.lexicon.notation import parsed
 from asc.lexicon.storage import lexicon
 from asc.lexicon.wording import Wording
+from asc.parts_of_speech import PARTS_OF_SPEECH, tagged
 from asc.web.editing.forms import editor, seen
 from asc.web.editing.history import remember_place
 from asc.web.pages import Page, asked_page, back, here, page_count
 from asc.web.sentences import asked_marks, with_roles
+from asc.web.word_classes import is_about, page_pos
 from asc.web.workbench import workbench
 
 routes = Blueprint("lines", __name__)
@@ -50,7 +52,8 @@ def lines() -> str | Response:
     pattern = next((one for one in entry.patterns if one.id == key or entry.pos == NAMED), None)
     if not pattern and key != entry.id:
         abort(404, f"The entry “{entry.headword}” no longer has this pattern.")
-    if not workbench().fits():
+    is_about(entry.pos)
+    if not workbench().fits(page_pos()):
         return render_template("editing/lines.html", entry=entry, pattern=pattern)
 
     word = clean(request.args.get("word", ""))
@@ -84,7 +87,7 @@ def lines() -> str | Response:
 
 def _labelled(entry: Entry, counts: list[tuple[str, int]]) -> list[tuple[str, str, int]]:
     """Put a reader's label between each construction and its count."""
-    wording = Wording(workbench().corpus.rules, {})
+    wording = Wording(workbench().counter.of(entry.pos).corpus.rules, {})
     return [
         (text, wording.pattern(parsed(text), entry.headword, entry.expression_of, {}, (), ""), count)
         for text, count in counts
@@ -126,7 +129,10 @@ def as_example() -> str:
     tree = find_trees(bench.corpus, sent_id)[0]
     words = with_roles(tree, asked_marks())
     in_hit = pl.col("role") != ""
-    verbs = words.filter(upos="VERB").sort(~in_hit, maintain_order=True)["lemma"].unique(maintain_order=True)
+    by_tag = {part.upos: pos for pos, part in PARTS_OF_SPEECH.items() if pos in bench.built()}
+    heads = words.filter(pl.col("upos").is_in(list(by_tag)))
+    heads = heads.sort(~in_hit, pl.col("upos") != "VERB", maintain_order=True)
+    verbs = list(dict.fromkeys(tagged(lemma, by_tag[upos]) for lemma, upos in heads["lemma", "upos"].rows()))
     typed = clean(request.args.get("entry", ""))
     with lexicon(bench.lexicon) as database:
         suggested = [verb for verb in verbs[:SUGGESTED_ENTRIES] if reading.find_entry(database, verb)]

@@ -23,6 +23,7 @@ from asc.web.editing.changes import to_item
 from asc.web.editing.forms import editor, seen
 from asc.web.editing.history import remember_place
 from asc.web.pages import PATIENCE, back, paged
+from asc.web.word_classes import is_about
 from asc.web.workbench import workbench
 
 routes = Blueprint("senses", __name__)
@@ -62,7 +63,8 @@ def senses() -> str:
     if not entries or entries[0].pos == NAMED:
         abort(404, "The lexicon has no such verb. Its entry may have been deleted.")
     (entry,) = entries
-    if not bench.fits():
+    is_about(entry.pos)
+    if not bench.fits(entry.pos):
         return render_template(TEMPLATE, entry=entry, has_other_figures=True)
     try:
         bench.resources.needed_encoder("Senses", default=True)
@@ -77,7 +79,7 @@ def senses() -> str:
         yield None
 
     title = f"The uses of “{entry.headword[:40]}”"
-    job = bench.jobs.get(("senses", entry.verb), title, url_for(".senses", entry=entry.id), work)
+    job = bench.jobs.get(("senses", entry.id), title, url_for(".senses", entry=entry.id), work)
     job.wait(PATIENCE)
     if not job.results:
         return render_template(TEMPLATE, entry=entry, job=job)
@@ -91,7 +93,7 @@ def _overview(own: Editor, entry: Entry) -> Overview:
     found = own.verb_uses(entry)
     with lexicon(own.path) as database:
         listed = browsing.with_entries(database, found.uses.rows["lexeme"].unique())
-    return Overview(own.any_counter().table, found, own.seeds(entry), listed)
+    return Overview(own.any_counter(entry.pos).table, found, own.seeds(entry), listed)
 
 
 def _tallies(entry: Entry, overview: Overview) -> list[_Tally]:
@@ -106,7 +108,7 @@ def _list(overview: Overview) -> dict[str, Any]:
     word = clean(request.args.get("word", ""))
     pattern = request.args.get("pattern", "")
     rows, order = _asked_rows(overview, is_narrowed=bool(word or pattern))
-    labels = overview.patterns(Wording(workbench().corpus.rules, {}))
+    labels = overview.patterns(Wording(overview.table.rules, {}))
     rows = rows.join(labels, on="use", maintain_order="left")
     counts = rows.group_by("pattern").agg(count=pl.len().cast(pl.Int64)).sort(-pl.col("count"), "pattern")
     if word:

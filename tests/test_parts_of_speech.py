@@ -1,0 +1,285 @@
+"""The constructions of adjectives and nouns: each rule in a corpus small enough to check by eye."""
+
+import logging
+
+import pytest
+from helpers import DATA, needs_data, sentence, write
+
+import asc
+from asc.errors import AscError, RulesError
+from asc.rules import bundled_rules, load_rules, rules_for
+
+THINGS = "dog cat rat owl fox bee ant elk hen pig cow eel".split()
+
+
+def said(adjective, preposition="", filler="dog", *, feats="_", upos="NOUN", relation="obl"):
+    """Return "She is ADJECTIVE PREPOSITION FILLER"."""
+    phrase = f" {preposition}//ADP/5/case {filler}//{upos}/3/{relation}" if preposition else ""
+    return sentence(f"She/she/PRON/3/nsubj is/be/AUX/3/cop/VerbForm=Fin {adjective}//ADJ/0/root/{feats}{phrase}")
+
+
+def seen(noun, preposition="", filler="dog", *, upos="NOUN"):
+    """Return "We saw NOUN PREPOSITION FILLER"."""
+    phrase = f" {preposition}//ADP/5/case {filler}//{upos}/3/nmod" if preposition else ""
+    return sentence(f"We/we/PRON/2/nsubj saw/see/VERB/0/root {noun}//NOUN/2/obj{phrase}")
+
+
+def attribute(adjective):
+    return sentence(f"{adjective}//ADJ/2/amod days/day/NOUN/0/root")
+
+
+def varied(make, word, preposition, count, bare=0, **options):
+    return "".join(make(word, preposition, thing, **options) for thing in THINGS[:count]) + make(word) * bare
+
+
+def found(text, pos, word, rules="en"):
+    table = asc.extract(write("a.conllu", text), pos=pos, rules=rules, verbs=word)
+    assert set(table["pos"]) == {pos}
+    return dict(zip(table["construction"], table["count"], strict=True))
+
+
+OTHER_ADJECTIVES = "".join(said(f"plain{number}") * 10 for number in range(30))
+OTHER_NOUNS = "".join(seen(f"thing{number}") * 10 for number in range(30))
+# A fifth of all nouns have an "of".
+WITH_OF = "".join(varied(seen, f"part{number}", "of", 2, bare=8) for number in range(30))
+
+
+def test_a_slot_that_a_word_attracts_is_governed():
+    text = OTHER_NOUNS + varied(seen, "news", "about", 4, bare=46)
+    assert found(text, "noun", "news") == {"V": 46, "V nmod+about": 4}
+
+
+def test_a_slot_that_others_have_as_often_is_not():
+    others = "".join(varied(said, f"plain{number}", "with", 3, bare=7) for number in range(10))
+    assert found(others + varied(said, "kind", "with", 3, bare=7), "adj", "kind") == {"nsubj V": 10}
+
+
+def test_a_common_slot_needs_no_more_than_the_ratio():
+    others = "".join(said(f"plain{number}", "for") + said(f"plain{number}") * 29 for number in range(10))
+    assert found(others + varied(said, "ready", "for", 3, bare=17), "adj", "ready")["nsubj V obl+for"] == 3
+
+
+def test_a_word_that_is_seldom_without_a_slot_needs_no_others_beside_it():
+    assert found(said("fond", "of") * 4, "adj", "fond") == {"nsubj V obl+of": 4}
+
+
+def test_one_filler_is_a_set_phrase():
+    assert found(OTHER_NOUNS + seen("point", "of", "view") * 4 + seen("point") * 6, "noun", "point") == {"V": 10}
+
+
+def test_an_of_that_any_noun_has_is_governed_only_by_those_that_mostly_have_it():
+    text = WITH_OF + OTHER_NOUNS * 4 + varied(seen, "lack", "of", 9, bare=1) + varied(seen, "roof", "of", 12, bare=33)
+    assert found(text, "noun", "lack")["V nmod+of"] == 9
+    assert found(text, "noun", "roof") == {"V": 45}
+
+
+def test_a_time_is_no_argument_unless_the_slot_is_general():
+    times = ("monday", "friday", "sunday", "day")
+    assert found("".join(said("busy", "on", time) for time in times), "adj", "busy") == {"nsubj V": 4}
+    assert found(WITH_OF + "".join(seen("end", "of", time) for time in times), "noun", "end") == {"V nmod+of": 4}
+
+
+def test_a_named_place_is_no_evidence():
+    assert found(OTHER_NOUNS + varied(seen, "hotel", "in", 6, upos="PROPN"), "noun", "hotel") == {"V": 6}
+    assert found(OTHER_NOUNS + varied(seen, "faith", "in", 6), "noun", "faith") == {"V nmod+in": 6}
+
+
+def test_the_place_of_a_copular_clause_is_no_argument():
+    assert found(OTHER_ADJECTIVES + varied(said, "cheap", "at", 4, bare=30), "adj", "cheap") == {"nsubj V": 34}
+
+
+def test_what_a_comparative_is_compared_with_is_no_argument():
+    text = varied(said, "big", "que", 6, feats="Degree=Cmp")
+    assert found(text, "adj", "big", "universal") == {"nsubj V": 6}
+
+
+def test_the_infinitive_of_too_is_no_argument():
+    too_big = "It/it/PRON/3/nsubj too//ADV/3/advmod big//ADJ/0/root to//PART/5/mark {}//VERB/3/advcl/VerbForm=Inf"
+    assert found("".join(sentence(too_big.format(verb)) for verb in THINGS), "adj", "big") == {"nsubj V": 12}
+
+
+def test_a_degree_adverb_is_at_most_a_typical_adjunct():
+    text = OTHER_ADJECTIVES + sentence("It/it/PRON/3/nsubj highly//ADV/3/advmod likely//ADJ/0/root") * 12
+    assert found(text, "adj", "likely") == {"nsubj V": 12}
+    assert asc.adjuncts("a.conllu", pos="adj", rules="en")[["verb", "word"]].values.tolist() == [["likely", "highly"]]
+
+
+def test_an_adjectives_infinitive_is_one_slot_under_any_relation():
+    easy = "It/it/PRON/2/nsubj easy//ADJ/0/root to//PART/4/mark use//VERB/2/{}/VerbForm=Inf"
+    text = "".join(sentence(easy.format(relation)) for relation in ("xcomp", "ccomp", "advcl"))
+    assert found(text, "adj", "easy") == {"nsubj V xcomp+to+inf": 3}
+
+
+def test_an_adjectives_phrase_is_an_oblique_under_any_relation():
+    text = varied(said, "proud", "of", 2) + varied(said, "proud", "of", 2, relation="nmod")
+    assert found(text, "adj", "proud") == {"nsubj V obl+of": 4}
+
+
+def test_a_complement_clause_needs_only_to_recur():
+    that = "I//PRON/2/nsubj {}//ADJ/0/root it//PRON/4/nsubj rains/rain/VERB/2/ccomp/VerbForm=Fin"
+    text = sentence(that.format("sure")) * 50 + sentence(that.format("aware")) * 2 + said("aware") * 8
+    assert found(text, "adj", "aware")["nsubj V ccomp+that"] == 2
+
+
+def test_bare_attributes_have_their_own_share_and_drown_no_slot():
+    others = "".join(said(f"plain{number}", "from") + said(f"plain{number}") * 29 for number in range(10))
+    text = others + varied(said, "different", "from", 5, bare=5) + attribute("different") * 190
+    assert found(text, "adj", "different") == {"V": 190, "nsubj V obl+from": 5, "nsubj V": 5}
+
+
+def test_an_attribute_with_a_complement_has_the_predicative_pattern():
+    text = sentence("men/man/NOUN/0/root proud//ADJ/1/amod of//ADP/4/case it//PRON/2/obl") * 3
+    assert found(text, "adj", "proud") == {"nsubj V obl+of": 3}
+
+
+@pytest.mark.parametrize(
+    "other_work",
+    [
+        "rich//ADJ/2/nsubj pay//VERB/0/root",
+        "rich//ADJ/2/amod/VerbForm=Part men//NOUN/0/root",
+        "rich//ADJ/2/amod/NumType=Ord men//NOUN/0/root",
+    ],
+)
+def test_nominalised_adjectives_participles_and_ordinals_are_left_out(other_work):
+    assert found(said("rich") * 2 + sentence(other_work) * 9, "adj", "rich") == {"nsubj V": 2}
+
+
+def test_a_gerund_is_an_ordinary_subject():
+    assert found(sentence("Smoking//VERB/2/csubj/VerbForm=Ger bad//ADJ/0/root") * 3, "adj", "bad") == {"nsubj V": 3}
+
+
+def test_a_phrase_beside_a_clausal_subject_is_the_clauses():
+    easy = "easy//ADJ/0/root open//VERB/1/csubj/VerbForm=Inf with//ADP/4/case {}//NOUN/1/obl"
+    text = "".join(sentence(easy.format(thing)) for thing in THINGS)
+    assert found(text, "adj", "easy", "universal") == {"csubj+inf V": 12}
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "idea//NOUN/0/root {}//NOUN/1/nmod:poss 's//PART/2/case",
+        "{}//NOUN/2/nmod/Case=Gen idea//NOUN/0/root",
+        "idea//NOUN/0/root {}//PROPN/1/nmod",
+        "idea//NOUN/0/root that//PRON/3/nsubj/PronType=Rel {}//VERB/1/acl/VerbForm=Fin",
+        "idea//NOUN/0/root we//PRON/3/nsubj {}//VERB/1/acl:relcl/VerbForm=Fin",
+        "idea//NOUN/0/root {}//VERB/1/acl/VerbForm=Part",
+        "idea//NOUN/0/root like//SCONJ/3/case {}//NOUN/1/nmod",
+        "It//PRON/3/nsubj is/be/AUX/3/cop idea//NOUN/0/root for//ADP/5/case {}//NOUN/3/obl",
+    ],
+)
+def test_possessors_modifiers_and_a_copular_clauses_dependents_are_not_a_nouns(words):
+    text = "".join(sentence(words.format(thing)) for thing in THINGS)
+    assert found(text, "noun", "idea", "universal") == {"V": 12}
+
+
+def test_each_kind_of_a_nouns_clause_is_judged_by_itself():
+    that = "fact//NOUN/0/root that//SCONJ/3/mark {}//VERB/1/{}/VerbForm=Fin"
+    text = "".join(sentence(that.format(verb, relation)) for verb in THINGS[:3] for relation in ("acl", "ccomp"))
+    text += sentence("fact//NOUN/0/root to//PART/3/mark note//VERB/1/acl/VerbForm=Inf")
+    assert found(text, "noun", "fact") == {"V acl+that": 6}
+    reasons = asc.explain("a.conllu", "fact", pos="noun", rules="en").set_index("slot")
+    assert reasons["decision"]["acl+to+inf"] == "adjunct"
+    assert "seldom without it (6 telling uses in 7" in reasons["reason"]["acl+that"]
+
+
+def test_an_estonian_nouns_complement_follows_it():
+    before = "".join(sentence(f"{thing}//NOUN/2/nmod/Case=Com mees//NOUN/0/root") for thing in THINGS)
+    after = "".join(sentence(f"seos//NOUN/0/root {thing}//NOUN/1/nmod/Case=Com") for thing in THINGS)
+    assert found(before + after, "noun", "mees", "et") == {"V": 12}
+    assert found(before + after, "noun", "seos", "et") == {"V nmod+com": 12}
+
+
+def labels(text, word, rules="en"):
+    table = asc.profile(write("a.conllu", text), word, rules=rules)
+    return list(table[table["section"] == "construction"]["text"])
+
+
+def test_labels_are_a_dictionarys():
+    it_is = "It/it/PRON/2/expl vital//ADJ/0/root to//PART/4/mark act//VERB/2/csubj/VerbForm=Inf"
+    angst = "Angst//NOUN/0/root vor//ADP/3/case Hunden/Hund/NOUN/1/nmod/Case=Dat"
+    assert labels(said("fond", "of") * 3, "fond") == ["fond of sb/sth"]
+    assert labels(attribute("former") * 3, "former") == ["former + noun"]
+    assert labels(sentence(it_is) * 3, "vital") == ["it is vital to do"]
+    assert labels(seen("access", "to") * 3, "access") == ["access to sb/sth"]
+    assert labels(sentence(angst) * 3, "Angst", "de") == ["Angst vor jdm/etw"]
+
+
+WORK = seen("work", "on") * 5 + sentence("We/we/PRON/2/nsubj work//VERB/0/root") * 3
+
+
+def test_a_profile_takes_the_commonest_part_of_speech_and_names_the_others(caplog):
+    path = write("a.conllu", WORK)
+    with caplog.at_level(logging.INFO, "asc"):
+        assert set(asc.profile(path, "work", rules="en")["pos"]) == {"noun"}
+    assert "also has it as a verb 3 times" in caplog.text
+    assert set(asc.profile(path, "work", rules="en", pos="verb")["pos"]) == {"verb"}
+
+
+def test_a_word_of_another_part_of_speech_is_named_as_that():
+    path = write("a.conllu", WORK + said("afraid") + sentence("raid//VERB/0/root"))
+    with pytest.raises(AscError, match=r"as an adjective 1 time \(.*pos=.adj") as error:
+        asc.extract(path, verbs="afraid")
+    assert "Did you mean" not in str(error.value)
+    with pytest.raises(AscError, match="Did you mean: noun"):
+        asc.extract(path, pos="nuon")
+
+
+def test_search_and_attest_count_what_extract_does():
+    corpus = asc.Corpus(write("a.conllu", WORK), "en", pos="noun")
+    assert asc.count_hits(corpus, construction="V nmod+on", verbs="work") == 5
+    patterns = write("patterns.csv", "pos,pattern\nnoun,work on sth\nverb,work for sb\n")
+    assert asc.attest(corpus, patterns)[["slots", "count"]].values.tolist() == [["nmod+on", 5]]
+
+
+def test_an_index_keeps_each_part_of_speech_apart():
+    asc.index(write("a.conllu", WORK), "a.asc", rules="en")
+    for _ in range(2):
+        shown = [list(asc.extract("a.asc", verbs="work", pos=pos)["construction"]) for pos in ("verb", "noun")]
+        assert shown == [["nsubj V"], ["V nmod+on"]]
+
+
+def test_an_overlay_changes_only_its_part_of_speech():
+    own = write("own.toml", 'extends = "en"\n[choosing]\nfirm = 0.1\n[nouns.slots]\nnmod = false\n')
+    assert found(WORK, "noun", "work", own) == {"V": 5}
+    assert rules_for(load_rules(own), "adj").choosing.firm == 0.1
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("[nouns.slot]\nacl = false", "nouns.*unknown key 'slot'"),
+        ("[nouns.government]\nratoi = 2", "nouns.government.*ratio"),
+        ("[nouns.slots]\nnmdo = false", "nouns.slots.nmdo.*nmod"),
+    ],
+)
+def test_a_mistake_in_an_overlay_is_named_on_loading(text, message):
+    with pytest.raises(RulesError, match=message):
+        load_rules(write("own.toml", f'extends = "en"\n{text}\n'))
+
+
+def test_an_unknown_tag_in_an_overlay_is_warned_of(caplog):
+    load_rules(write("own.toml", 'extends = "en"\n[adjectives.verbs]\nmatch = [{ upos = "adj" }]\n'))
+    assert "adjectives.verbs.match[1].upos" in caplog.text
+
+
+def test_a_condition_that_only_an_overlay_uses_is_not_idle(caplog):
+    text = '[conditions]\nname = { upos = "PROPN" }\n[nouns.verbs]\nmatch.add = ["name"]\n'
+    load_rules(write("own.toml", f'extends = "en"\n{text}'))
+    assert not caplog.text
+
+
+@pytest.mark.parametrize("name", bundled_rules())
+def test_all_bundled_rules_serve_adjectives_and_nouns(name):
+    rules = load_rules(name)
+    assert "obl" in rules_for(rules, "adj").slots
+    assert list(rules_for(rules, "noun").slots) == ["nmod", "acl"]
+
+
+@needs_data
+def test_english_comes_out_as_in_a_dictionary():
+    corpus = asc.Corpus(DATA / "treebanks/en_ewt.conllu.gz")
+    rows = [row for pos in ("adj", "noun") for row in asc.extract(corpus, pos=pos)[["verb", "construction"]].values]
+    assert {f"{word} {construction.partition('V ')[2]}" for word, construction in rows} >= {
+        *("afraid obl+of", "aware obl+of", "aware ccomp+that", "able xcomp+to+inf", "responsible obl+for"),
+        *("access nmod+to", "information nmod+about", "way acl+to+inf", "fact acl+that", "lack nmod+of"),
+    }
