@@ -30,7 +30,8 @@ def learn_vectors(
 def types(corpus: CorpusLike, *, rules: StrPath | None = None) -> pd.DataFrame:
     """Return the semantic type of each noun that fills a slot, the commonest first. This needs the extra `vectors`.
 
-    The columns are `lemma`, `type`, the `confidence` in that from 0 to 1, and the `count` of slots that it fills.
+    The columns are `lemma`, `type`, the `confidence` in that from 0 to 1, `sure`, and the `count` of slots that it
+    fills. A type that is not `sure` is a guess, and entries do not use it.
     """
     return list_types(opened(corpus, rules), Resources()).to_pandas()
 

@@ -35,7 +35,7 @@ def name_groups(table: ClauseTable, uses: Uses, groups: Rows, encoder: Encoder |
     group = pl.Series("group", groups, pl.Int64)
     arguments = uses.dependents.filter("argument").remove("stranded").drop_nulls("slot")
     arguments = arguments.with_columns(group.gather(arguments["use"]))
-    types = own_types(arguments, encoder, table.corpus.language) if encoder else None
+    types = own_types(arguments, encoder, table.corpus) if encoder else None
     arguments = with_types(arguments, types)
 
     namer = _Namer(table, arguments)

@@ -21,11 +21,12 @@ from asc.constructions.table.shard_clauses import ShardClauses
 from asc.corpus.corpus import Corpus
 from asc.corpus.engine.merging import Sums, summed
 from asc.entries.fillers import FILLER, SUMMED_UP, count_fillers, merge_spellings
-from asc.semantics.classes.nouns import ANIMATE, NAME, TYPES, name_probabilities, type_probabilities
+from asc.semantics.classes.nouns import ANIMATE, NAME, TYPES, has_senses, name_probabilities, type_probabilities
 from asc.semantics.encoder import Encoder
 from asc.semantics.resources import Resources
 from asc.semantics.vectors import Matrix
 from asc.slot_types.company import evidence
+from asc.slot_types.determiner import find_determiner
 
 KEY = ("is_name", "filler")
 IS_NAME = pl.col("upos") == "PROPN"
@@ -43,6 +44,9 @@ SURELY_INANIMATE = 0.8
 GUESS = 0.4
 # A thing is a site if it is a place with this probability.
 ALSO_A_PLACE = 0.2
+# Where nouns have grammatical animacy, as in Russian, a type that goes against it is this much less likely.
+AGAINST_ANIMACY = 0.05
+IS_BEING = np.isin(TYPES, ["person", "animal"])
 
 
 class _Uses(NamedTuple):
@@ -54,10 +58,11 @@ class _Kept(NamedTuple):
 
 
 def list_types(corpus: Corpus, resources: Resources) -> pl.DataFrame:
-    """Return lemma, type, confidence and count for every noun that fills a slot, the commonest first."""
+    """Return lemma, type, confidence, sure and count for every noun that fills a slot, the commonest first."""
     encoder = resources.needed_encoder("Types", default=True)
     types = corpus_types(ClauseTable(corpus), encoder, all_nouns=True)
-    return types.remove("is_name").select("lemma", "type", "confidence", "count")
+    is_sure = pl.col("confidence") >= GUESS
+    return types.remove("is_name").select("lemma", "type", "confidence", is_sure.alias("sure"), "count")
 
 
 def available_types(table: ClauseTable, resources: Resources) -> pl.DataFrame | None:
@@ -86,7 +91,7 @@ def corpus_types(table: ClauseTable, encoder: Encoder, all_nouns: bool = False) 
         is_common = np.arange(len(lemmas)) < most
         is_noun = ~lemmas["is_name"].to_numpy()
 
-        alone = _probabilities(lemmas, encoder, table.corpus.language)
+        alone = _probabilities(lemmas, uses, encoder, table.corpus)
         contexts = _contexts(uses, lemmas)
         company = evidence(contexts, alone, is_witness=is_common & is_noun)
         probabilities = _updated(alone, COMPANY * company)
@@ -95,10 +100,11 @@ def corpus_types(table: ClauseTable, encoder: Encoder, all_nouns: bool = False) 
     return table.corpus.cached("types", _Kept, compute, all_nouns).types
 
 
-def own_types(dependents: pl.DataFrame, encoder: Encoder, language: str = "") -> pl.DataFrame:
-    """Return the table of types for some dependents alone, such as one verb's. Nothing else is read or encoded."""
-    lemmas = _lemmas(_count_uses(dependents))
-    return _decided(lemmas, _probabilities(lemmas, encoder, language))
+def own_types(dependents: pl.DataFrame, encoder: Encoder, corpus: Corpus) -> pl.DataFrame:
+    """Return the table of types for some dependents alone, such as one verb's. Only a corpus's opening is read."""
+    uses = _count_uses(dependents, "animate")
+    lemmas = _lemmas(uses)
+    return _decided(lemmas, _probabilities(lemmas, uses, encoder, corpus))
 
 
 def with_types(dependents: pl.DataFrame, types: pl.DataFrame | None) -> pl.DataFrame:
@@ -140,12 +146,27 @@ def _lemmas(uses: pl.DataFrame) -> pl.DataFrame:
     return merge_spellings(spellings, "is_name").sort(-pl.col("count"), *KEY)
 
 
-def _probabilities(lemmas: pl.DataFrame, encoder: Encoder, language: str) -> Matrix:
+def _probabilities(lemmas: pl.DataFrame, uses: pl.DataFrame, encoder: Encoder, corpus: Corpus) -> Matrix:
     is_name = lemmas["is_name"].to_numpy()
     probabilities = np.zeros((len(lemmas), len(TYPES)), np.float32)
-    probabilities[~is_name] = type_probabilities(encoder, lemmas["lemma"].filter(~is_name), language)
+    nouns = lemmas.remove("is_name")
+    determiner = None if has_senses(corpus.language) else find_determiner(corpus)
+    of_nouns = type_probabilities(encoder, nouns["lemma"], corpus.language, determiner)
+    of_nouns *= _fit_to_animacy(nouns, uses)
+    probabilities[~is_name] = of_nouns / of_nouns.sum(axis=1, keepdims=True)
     probabilities[is_name] = name_probabilities(encoder, lemmas["lemma"].filter(is_name))
     return probabilities
+
+
+def _fit_to_animacy(nouns: pl.DataFrame, uses: pl.DataFrame) -> Matrix:
+    """Return a weight for each noun and type. Russian "щечка" is tagged as inanimate, and so is no animal."""
+    marked = uses.drop_nulls("animate").with_columns(filler=pl.col("lemma").str.to_lowercase())
+    count = pl.col("count")
+    shares = marked.group_by(KEY).agg(share=count.filter("animate").sum() / count.sum())
+    # A noun that is never marked has even weights.
+    animate = nouns.join(shares, on=KEY, how="left", maintain_order="left")["share"].fill_null(0.5).to_numpy()
+    agreeing = np.where(IS_BEING, animate[:, None], 1 - animate[:, None])
+    return agreeing.clip(AGAINST_ANIMACY).astype(np.float32)
 
 
 def _contexts(uses: pl.DataFrame, lemmas: pl.DataFrame) -> pl.DataFrame:
