@@ -22,7 +22,7 @@ from asc.semantics.classes.nouns import TYPES, type_probabilities
 from asc.semantics.classes.probe import Probe, fit_probe, softmax
 from asc.slot_types.company import evidence
 from asc.slot_types.lemmas import corpus_types, own_types, with_types
-from asc.slot_types.slots import slot_types
+from asc.slot_types.slots import narrow_slots, slot_types
 
 I = "I//PRON/2/nsubj/Person=1|PronType=Prs"  # noqa: E741
 EAT = "nsubj V obj"
@@ -90,6 +90,70 @@ def test_an_english_noun_that_the_probe_misses_has_its_type_from_the_wordnet(mod
     assert corrected.sum() == pytest.approx(1)
 
 
+def test_a_noun_that_is_spelt_like_an_english_word_is_read_in_its_own_language(model):
+    nouns = "pain sang temps ville homme idée voiture guerre lettre prix chien famille".split()
+    text = "".join(sentence(f"voir//VERB/0/root le//DET/3/det {noun}//NOUN/1/obj") for noun in nouns)
+    corpus = asc.Corpus(write("a.conllu", text), "fr")
+    own = own_types(ClauseTable(corpus).shard(0).dependents, model, corpus)
+    for found in (asc.types(corpus), own):
+        types = dict(zip(found["lemma"], found["type"], strict=True))
+        assert [types[noun] for noun in ("pain", "temps", "chien")] == ["food", "time", "animal"]
+
+
+def test_a_noun_that_is_tagged_as_inanimate_is_no_animal(model):
+    animacy = {"щечка": "Inan", "желчь": "Inan", "собака": "Anim"}
+    text = "".join(sentence(f"видеть//VERB/0/root {noun}//NOUN/1/obj/Animacy={tag}") for noun, tag in animacy.items())
+    found = asc.types(asc.Corpus(write("a.conllu", text), "ru"))
+    assert found.query("type == 'animal'").lemma.tolist() == ["собака"]
+
+
+def test_a_guess_has_a_type_but_is_not_sure(model):
+    found = asc.types(asc.Corpus(write("a.conllu", clauses("see", "Hund el")), "de")).set_index("lemma")
+    assert found.sure.to_dict() == {"Hund": True, "el": False} and set(found.type) <= set(TYPES)
+
+
+def test_a_rare_pattern_is_narrowed_if_its_own_fillers_agree_with_the_verbs():
+    fillers = [(0, False, 30), (1, False, 2), (2, False, 1), (3, True, 2), (4, False, 2)]
+    counts = pl.DataFrame(fillers, ["item", "is_person", "count"], orient="row").with_columns(
+        slot=0, type=pl.lit("time")
+    )
+    verbs = pl.DataFrame({"item": range(5), "verb": ["spend"] * 4 + ["travel"]})
+    assert sorted(narrow_slots(counts, verbs, load_rules("en").types)["item"]) == [0, 1]
+
+
+def test_a_slot_of_places_says_so_and_its_label_can_be_typed_back(model):
+    places = "city village region valley country".split()
+    corpus = asc.Corpus(write("a.conllu", clauses("visit", " ".join(places))), "en")
+    assert asc.profile(corpus, "visit").text[0] == "visit some place"
+    lexicon = asc.Lexicon("a.sqlite")
+    lexicon.build(corpus, min_clauses=1)
+    assert lexicon.entry("visit").patterns[0].label == "visit some place"
+    typed = LabelReader(load_rules("en")).read("in some place", "")
+    assert (typed.construction, typed.fixed) == (LabelReader(load_rules("en")).read("in sth", "").construction, ())
+
+
+def test_a_place_is_a_thing_where_the_rules_have_no_word_for_it():
+    assert Labeller(load_rules("et")).narrowed("kelles/milles", "place") == "kus"
+    assert Labeller(load_rules("et")).narrowed("keda/mida", "place") == "mida"
+
+
+def test_the_object_of_a_pattern_in_the_passive_is_shown_as_its_subject(model):
+    born = "baby//NOUN/3/nsubj:pass was/be/AUX/3/aux:pass born/bear/VERB/0/root/VerbForm=Part|Tense=Past|Voice=Pass"
+    corpus = asc.Corpus(write("a.conllu", sentence(born) * 6), "en")
+    assert asc.profile(corpus, "bear").query("section == 'type'").group.tolist() == ["obj (subject of the passive)"]
+    lexicon = asc.Lexicon("a.sqlite")
+    lexicon.build(corpus, min_clauses=1)
+    lexicon.export("a.html")
+    assert "subjectsb[person?]" in as_read(Path("a.html").read_text(encoding="utf-8")).replace(" ", "")
+    assert "obj subject of the passive" in as_read(Tab(application(corpus, "a.sqlite"), "Anna", "/verb?name=bear").text)
+
+
+def test_a_profile_narrows_the_labels_of_particle_verbs(model):
+    text = sentence(f"{I} eat//VERB/0/root up//ADP/2/compound:prt soup//NOUN/2/obj") * 6 + clauses("eat", "bread")
+    found = asc.profile(asc.Corpus(write("a.conllu", text), "en"), "eat")
+    assert found.query("section == 'expression'").group.tolist() == ["eat up sth"]
+
+
 def test_the_command_lists_nouns_with_counts_but_no_names_or_pronouns(model, corpus, cli):
     table = rows(cli("types", "a.conllu", "--rules", "en").out)
     assert [(row["lemma"], row["type"], row["count"]) for row in table[:2]] == [
@@ -97,6 +161,7 @@ def test_the_command_lists_nouns_with_counts_but_no_names_or_pronouns(model, cor
         ("bread", "food", "3"),
     ]
     assert {row["lemma"] for row in table}.isdisjoint({"Mary", "she", "it"})
+    assert list(table[0]) == ["lemma", "type", "confidence", "sure", "count"]
     assert asc.types(corpus).lemma.tolist() == [row["lemma"] for row in table]
 
 
@@ -141,7 +206,7 @@ def test_entries_type_only_the_commonest_lemmas_and_agree_with_the_whole_list(mo
 def test_a_dependent_has_the_type_of_its_pronoun_name_or_noun(model, language, word, expected):
     corpus = asc.Corpus(write("a.conllu", sentence(f"{I} see//VERB/0/root {word}")), language)
     dependents = ClauseTable(corpus).shard(0).dependents
-    typed = with_types(dependents, own_types(dependents, model))
+    typed = with_types(dependents, own_types(dependents, model, corpus))
     assert typed.select("type", "is_person").row(-1) == expected
 
 

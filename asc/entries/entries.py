@@ -42,7 +42,7 @@ class Entries:
                    item, and those that it is the `first` to have
     fillers        item, slot, lemma, count, log_dice
     types          item, slot, type, count, share, words; empty without a table of types
-    narrow         item, slot, is_person: the slots whose label is "sb" or "sth" alone; likewise
+    narrow         item, slot, side: the slots whose label is "sb", "sth" or "some place"; likewise
     verb_fillers   the fillers by verb and not by item, over all its clauses; empty but for a profile
     cases          verb, relation (nsubj or obj), case, count; likewise
     examples       item, rank, score, sent_id, text, spans
@@ -110,7 +110,7 @@ def gather_entries(
         counts=counts.clauses,
         fillers=fillers,
         types=slot_types(of_nouns, "item", types, table.rules.types),
-        narrow=narrow_slots(of_nouns, "item", table.rules.types),
+        narrow=narrow_slots(of_nouns, finder.frames.select("item", "verb").unique(), table.rules.types),
         verb_fillers=typical_fillers(counts.verb_fillers, totals, "verb"),
         cases=counts.cases,
         examples=_by_item(examples, finder.forms),

@@ -62,17 +62,17 @@ def find_items(table: ClauseTable, listing: Listing, folded: list[Folded] | None
 
 
 def labelled(table: ClauseTable, items: Items, narrow: pl.DataFrame | None = None) -> Items:
-    """Return the items with their labels. `narrow` has item, slot and is_person where that is "sb" or "sth" alone."""
+    """Return the items with their labels. `narrow` has item, slot and side where "sb/sth" is too wide."""
     labeller = Labeller(table.rules)
     usual = cache(labeller)
     order = WordOrder.of(table.rules)
-    is_person = {} if narrow is None else {(item, slot): side for item, slot, side in narrow.rows()}
+    sides = {} if narrow is None else {(item, slot): side for item, slot, side in narrow.rows()}
 
     def slot_label(item: int, choice: Choice) -> str:
         if variants := choice.name and items.variants[item].get(choice.general.number):
             return f"{usual(choice.general)} {{{variants}}}"
         label = usual(choice.required)
-        return labeller.narrowed(label, is_person.get((item, choice.general.number))) if is_person else label
+        return labeller.narrowed(label, sides.get((item, choice.general.number))) if sides else label
 
     names = respelt(pl.col("verb", "expression_of"), table.rules.labels.headword)
     labels = [

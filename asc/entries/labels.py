@@ -12,6 +12,8 @@ Label = Callable[[Choice], str]
 OF_VERBS = ("nsubj", "obj", "iobj", "obl", "xcomp")
 NOMINAL = (*OF_VERBS, "nmod")
 CLAUSE_KINDS = ("wh", "quote")
+# What a label can be narrowed to, in the order of the rules' `halves`.
+SIDES = ("person", "thing", "place")
 
 
 class Labeller:
@@ -33,14 +35,17 @@ class Labeller:
         slot, *others = choice.variants
         return str(choice.required) if others else self._from_parts(slot)
 
-    def narrowed(self, label: str, is_person: bool | None) -> str:
-        """Return "to sb" or "to sth" for "to sb/sth". A label stays if it has no halves, or `is_person` is None."""
+    def narrowed(self, label: str, side: str | None) -> str:
+        """Return "to sb", "to sth" or "to some place" for "to sb/sth", given one of the SIDES.
+
+        A label stays if it has no halves, or `side` is None. Where the rules have no word for a place, it is a thing.
+        """
         wholes = [whole for whole in self.halves if whole in label]
-        if is_person is None or not wholes:
+        if side is None or not wholes:
             return label
         whole = max(wholes, key=len)
-        person, thing = self.halves[whole]
-        return label.replace(whole, person if is_person else thing)
+        words = dict(zip(SIDES, self.halves[whole], strict=False))
+        return label.replace(whole, words.get(side, words["thing"]))
 
     def _from_parts(self, slot: Slot) -> str:
         """`obl+to` gets "to" and the label of `obl`. A marked clause gets its marker: "et ...", "for doing"."""
@@ -189,6 +194,12 @@ def as_passive(construction: Construction) -> Construction | None:
     rest = list(construction.complements)
     rest.remove(objects[0])
     return Construction.of(rest)
+
+
+def in_passive(construction: Construction) -> dict[Choice, str]:
+    """Return what the subject and the first object are in a passive. The baby of "be born" is the `obj` of "bear"."""
+    objects = [choice for choice in construction.complements if _is_object(choice)]
+    return {SUBJECT: "agent", objects[0]: "subject"} if objects else {}
 
 
 def is_dummy(choice: Choice) -> bool:

@@ -5,6 +5,7 @@ import polars as pl
 from asc.constructions.extraction import check_threshold, chosen_frames
 from asc.constructions.frames import Frames
 from asc.constructions.listing import list_constructions
+from asc.constructions.notation import Construction
 from asc.constructions.selection import other_uses, uses_by_pos, verb_names
 from asc.constructions.table.clause_table import ClauseTable
 from asc.corpus.corpus import Corpus
@@ -13,6 +14,7 @@ from asc.entries.adjuncts import background, typical_adjuncts
 from asc.entries.entries import Entries, gather_entries
 from asc.entries.fillers import SUMMED_UP
 from asc.entries.items import Finder, Items, find_items, labelled
+from asc.entries.labels import in_passive
 from asc.parts_of_speech import pos_name
 from asc.progress import log
 from asc.semantics.resources import Resources
@@ -65,7 +67,7 @@ def profile(
     if cluster and len(fillers):
         fillers = _grouped(table, name, fillers, resources)
     adjuncts = typical_adjuncts(table, all_verbs).filter(verb=name)
-    expressions = find_items(table, list_constructions(table, table.frames.only(relatives), threshold)).items
+    expressions = _expressions(table, relatives, threshold, all_verbs.fillers, types)
     expressions = expressions.sort(-pl.col("clauses"), "verb", maintain_order=True)
     sections = {
         "construction": items.select("count", "share", item="construction", text="label", group="tier"),
@@ -109,6 +111,17 @@ def _relatives(table: ClauseTable, verb: str) -> pl.Series:
     return table.lexemes.origins.filter(is_relative).remove(verb=verb)["verb"]
 
 
+def _expressions(
+    table: ClauseTable, relatives: pl.Series, threshold: float, totals: pl.DataFrame, types: pl.DataFrame | None
+) -> pl.DataFrame:
+    """Return the patterns of a verb's relatives, with the labels that their own profiles have."""
+    patterns = find_items(table, list_constructions(table, table.frames.only(relatives), threshold))
+    if types is None or patterns.items.is_empty():
+        return patterns.items
+    entries = gather_entries(table, Finder(table, patterns), relatives, totals, types)
+    return labelled(table, patterns, entries.narrow).items
+
+
 def _forms(patterns: Items) -> pl.DataFrame:
     """Return the constructions that a pattern with brackets stands for."""
     forms = patterns.forms.filter(pl.len().over("item") > 1)
@@ -133,7 +146,16 @@ def _types(table: ClauseTable, entries: Entries, items: pl.DataFrame) -> pl.Data
     slots = items.select("item", "construction", slot="slots").explode("slot")
     types = slots.join(entries.types, on=["item", "slot"], maintain_order="left_right")
     text = pl.format("{}: {}", "type", pl.col("words").list.join(", "))
-    return types.select("count", "share", item="construction", group=table.inventory.text("slot"), text=text)
+    passives = set(items.filter("is_passive")["construction"])
+    types = types.with_columns(table.inventory.text("slot"))
+    names = [_in_passive(*row) if row[0] in passives else row[1] for row in types["construction", "slot"].rows()]
+    return types.select("count", "share", item="construction", group=pl.Series(names, dtype=pl.String), text=text)
+
+
+def _in_passive(construction: str, slot: str) -> str:
+    """Return "obj (subject of the passive)" for the one who is born."""
+    functions = {str(choice.required): name for choice, name in in_passive(Construction.parse(construction)).items()}
+    return f"{slot} ({functions[slot]} of the passive)" if slot in functions else slot
 
 
 def _fillers(entries: Entries, items: pl.DataFrame) -> pl.DataFrame:

@@ -11,7 +11,7 @@ from itertools import product
 from typing import NamedTuple
 
 from asc.constructions.notation import CLAUSAL, OBLIQUES, SUBJECT, Choice, Construction, Slot
-from asc.entries.labels import Labeller, is_dummy
+from asc.entries.labels import SIDES, Labeller, is_dummy
 from asc.entries.typed_words import DOTS, Word, is_slot, label_words, typed_words
 from asc.errors import TableError, suggestion
 from asc.rules import Rules
@@ -71,7 +71,7 @@ class _Vocabulary:
         label = Labeller(rules)
 
         def spellings(choice: Choice) -> set[Phrase]:
-            texts = {label.narrowed(label(choice), is_person) for is_person in (None, True, False)}
+            texts = {label.narrowed(label(choice), side) for side in (None, *SIDES)}
             return {spelling for text in texts for spelling in _spellings(label_words(text, rules))}
 
         for choice in choices:

@@ -45,11 +45,13 @@ class PatternSlot(Item):
     """`slot` is its notation, and `variants` counts the forms of one that has several: "in 45, on 24".
 
     `type` is the editor's text, or one that asc proposes from the `types` that the corpus has: "person, group".
+    In a pattern that is shown as a passive, `in_passive` is "subject" for the object and "agent" for the subject.
     """
 
     slot: str
     optional: bool
     is_subject: bool
+    in_passive: str
     label: str
     type: str
     type_is_proposed: bool

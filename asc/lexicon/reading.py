@@ -11,6 +11,7 @@ from typing import Any
 
 from asc.constructions.notation import Choice
 from asc.constructions.selection import as_known, verb_names
+from asc.entries.labels import in_passive
 from asc.errors import LexiconError, suggestion
 from asc.files import clean
 from asc.lexicon.model import ACCEPT, Entry, Example, Filler, FillerType, Item, Pattern, PatternSlot, Sense, Span
@@ -229,16 +230,18 @@ class _Reader:
         def in_slot(rows: defaultdict[str, list[Row]]) -> list[Row]:
             return [row for row in rows[counted] if row["slot"] == name]
 
-        is_person = next((bool(row["is_person"]) for row in in_slot(self.narrow)), None)
+        side = next((row["side"] for row in in_slot(self.narrow)), None)
         types = [_filler_type(row) for row in in_slot(self.types)]
         proposed_type = wording.type(types) if types and own["type"] is None else ""
+        functions = in_passive(parsed(pattern["construction"])) if choice and pattern["passive_verb"] else {}
         return PatternSlot(
             id=key,
             revision=self.revision,
             slot=name,
             optional=bool(choice and choice.optional),
             is_subject=bool(choice and choice.is_subject),
-            label=own["label"] or (wording.slot(choice, is_person) if choice else name),
+            in_passive=functions.get(choice, "") if choice else "",
+            label=own["label"] or (wording.slot(choice, side) if choice else name),
             type=own["type"] or proposed_type,
             type_is_proposed=bool(proposed_type),
             role=own["role"] or proposed_role,

@@ -188,11 +188,11 @@ CREATE TABLE slot_types (
     PRIMARY KEY (pattern, slot, type)
 ) WITHOUT ROWID;
 
--- The slots that nearly only persons fill, or nearly only things.
+-- The slots that nearly only persons fill, or nearly only things. `side` is 'person', 'thing' or 'place'.
 CREATE TABLE narrow_slots (
     pattern TEXT NOT NULL REFERENCES patterns,
     slot TEXT NOT NULL,
-    is_person INTEGER NOT NULL,
+    side TEXT NOT NULL,
     PRIMARY KEY (pattern, slot)
 ) WITHOUT ROWID;
 

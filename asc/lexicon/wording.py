@@ -23,16 +23,16 @@ class Wording:
         self.narrowed = cache(labeller.narrowed)
         self.role = cache(self._role)
 
-    def slot(self, choice: Choice, is_person: bool | None = None) -> str:
+    def slot(self, choice: Choice, side: str | None = None) -> str:
         """Alternatives that have no label together have each their own: "sb/sth / about sb/sth".
 
-        Where the corpus tells whether a filler `is_person`, that is "sb" or "sth".
+        Where the corpus tells the fillers' `side`, that is "sb", "sth" or "some place".
         """
         notation = str(choice.required)
         label = self.stored.get(notation) or self.labeller(choice.required)
         if label == notation and len(choice.variants) > 1:
-            return " / ".join(dict.fromkeys(self.slot(Choice.of(slot), is_person) for slot in choice.variants))
-        return self.narrowed(label, is_person)
+            return " / ".join(dict.fromkeys(self.slot(Choice.of(slot), side) for slot in choice.variants))
+        return self.narrowed(label, side)
 
     def pattern(
         self,

@@ -221,6 +221,7 @@ class Types(Section):
     proposed_share: Share
     label_at_least: Count
     label_share: Annotated[float, Field(gt=0.5, le=1)]
+    place_share: Annotated[float, Field(gt=0.5, le=1)]
 
 
 class Labelling(Section):

@@ -132,12 +132,13 @@ class Labels(Section):
     """How a dictionary prints slots. `adposition` makes a label from an adposition and the label of the rest.
 
     `halves` has what a label, or a part of one, becomes for persons and for things: "sb/sth" is "sb" or "sth".
+    A third word is for places.
     """
 
     slots: dict[str, str] = {}
     cases: dict[str, str] = {}
     classes: dict[str, str] = {}
-    halves: dict[str, Annotated[Values, Field(min_length=2, max_length=2)]] = {}
+    halves: dict[str, Annotated[Values, Field(min_length=2, max_length=3)]] = {}
     headword: Spellings = {}
     attributive: str = ""
     capital: StrictBool = False

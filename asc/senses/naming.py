@@ -134,13 +134,14 @@ def _main_types(arguments: pl.DataFrame) -> Types:
     return {(group, slot): types for group, slot, types in listed.rows()}
 
 
-def _persons_or_things(arguments: pl.DataFrame) -> dict[tuple[int, int], bool | None]:
-    """Return true for a group's slot that is *sb*, false for one that is *sth*, and None for one that is both."""
+def _persons_or_things(arguments: pl.DataFrame) -> dict[tuple[int, int], str | None]:
+    """Return "person" for a group's slot that is *sb*, "thing" for one that is *sth*, and None for one that is both."""
     typed = arguments.drop_nulls("type").remove(type=NAME)
     is_person = (pl.col("type") == "person").mean() >= LABEL_SHARE
     is_thing = (~pl.col("type").is_in(ANIMATE)).mean() >= LABEL_SHARE
-    slots = typed.group_by("group", "slot").agg(is_person=pl.when(is_person).then(True).when(is_thing).then(False))
-    return {(group, slot): is_person for group, slot, is_person in slots.rows()}
+    sides = pl.when(is_person).then(pl.lit("person")).when(is_thing).then(pl.lit("thing"))
+    slots = typed.group_by("group", "slot").agg(side=sides)
+    return {(group, slot): side for group, slot, side in slots.rows()}
 
 
 class _Namer:
@@ -149,7 +150,7 @@ class _Namer:
         self.origins = table.lexemes.origins.cast({"verb": pl.String})
         self.labeller = Labeller(table.rules)
         self.types = _main_types(arguments)
-        self.is_person = _persons_or_things(arguments)
+        self.sides = _persons_or_things(arguments)
 
     def label(self, group: int, patterns: list[Pattern]) -> str:
         """Return "[person] work for sth [group]". In "there be sth" the subject has its place in the pattern."""
@@ -170,7 +171,7 @@ class _Namer:
         types = self.types.get((group, choice.required.number))
         if not types or not is_nominal(choice):
             return label
-        label = self.labeller.narrowed(label, self.is_person.get((group, choice.required.number)))
+        label = self.labeller.narrowed(label, self.sides.get((group, choice.required.number)))
         return f"{label} {self._types_of(group, choice)}"
 
     def _types_of(self, group: int, choice: Choice) -> str:

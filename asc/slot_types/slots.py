@@ -45,9 +45,25 @@ def _shares(counts: pl.DataFrame, *slot: str) -> pl.DataFrame:
     return totals.with_columns(share=share.round(4)).remove(is_untyped)
 
 
-def narrow_slots(counts: pl.DataFrame, by: str, limits: Types) -> pl.DataFrame:
-    """Return `by`, slot and `is_person` for the slots that nearly only persons fill, or nearly only things."""
+def narrow_slots(counts: pl.DataFrame, verbs: pl.DataFrame, limits: Types) -> pl.DataFrame:
+    """Return item, slot and `side` for the slots that nearly only persons fill, or nearly only things.
+
+    The side is "person", "thing", or "place" if most of the things are places: one is born in *some place*.
+
+    `verbs` has item and verb. A rare pattern needs fewer fillers of its own if the verb's slot is narrow as a whole:
+    two days are enough for "spend sth with sb", since whatever one spends is a thing.
+    """
+    of_verbs = _one_sided(counts.join(verbs, on="item"), "verb", limits).filter(COUNT >= limits.label_at_least)
+    backed = verbs.join(of_verbs, on="verb").select("item", "slot", "is_person", is_backed=True)
+    own = _one_sided(counts, "item", limits).join(backed, on=["item", "slot", "is_person"], how="left")
+    needed = pl.when("is_backed").then(limits.label_at_least / 2).otherwise(limits.label_at_least)
+    is_place = pl.col("places") >= limits.place_share * COUNT
+    side = pl.when("is_person").then(pl.lit("person")).when(is_place).then(pl.lit("place")).otherwise(pl.lit("thing"))
+    return own.filter(COUNT >= needed).select("item", "slot", side=side)
+
+
+def _one_sided(counts: pl.DataFrame, by: str, limits: Types) -> pl.DataFrame:
     known = counts.drop_nulls("is_person")
-    sides = known.group_by(by, "slot", "is_person").agg(COUNT.sum())
+    sides = known.group_by(by, "slot", "is_person").agg(COUNT.sum(), places=COUNT.filter(type="place").sum())
     is_nearly_all = COUNT >= limits.label_share * COUNT.sum().over(by, "slot")
-    return sides.filter(is_nearly_all, COUNT >= limits.label_at_least).select(by, "slot", "is_person")
+    return sides.filter(is_nearly_all)

@@ -92,7 +92,7 @@ class Writer:
         types = of_patterns(found.types).select("pattern", "slot", "type", "count", "share", "words")
         rows = ((*cells, json.dumps(words, ensure_ascii=False)) for *cells, words in types.iter_rows())
         store(self.database, "slot_types", " ".join(types.columns), rows)
-        narrow = of_patterns(found.narrow).select("pattern", "slot", "is_person")
+        narrow = of_patterns(found.narrow).select("pattern", "slot", "side")
         store(self.database, "narrow_slots", " ".join(narrow.columns), narrow.iter_rows())
 
     def _counted_items(self, found: Entries) -> pl.DataFrame:
