@@ -42,8 +42,8 @@ LIKELY = 0.6
 SURELY_INANIMATE = 0.8
 # A type that is less likely is wrong about half the time, so it does not count for a slot.
 GUESS = 0.4
-# A thing is a site if it is a place with this probability.
-ALSO_A_PLACE = 0.2
+# A thing is a site if it is a place with this probability. "Hotel" has 0.15, and "car" 0.02.
+ALSO_A_PLACE = 0.12
 # Where nouns have grammatical animacy, as in Russian, a type that goes against it is this much less likely.
 AGAINST_ANIMACY = 0.05
 IS_BEING = np.isin(TYPES, ["person", "animal"])
