@@ -66,7 +66,7 @@ window.finishedPage = () => {
 
 function fill(field, typed) {
   const text = typed[`${actionOf(field.form)} ${field.name}`] ?? typed[field.name];
-  if (field.matches("select")) field.value = [...field.options].find((one) => one.value && !one.selected).value;
+  if (field.matches("select")) field.value = text ?? [...field.options].find((one) => one.value && !one.selected).value;
   else if (field.type === "checkbox") field.checked = true;
   else if (text && field.type !== "hidden") field.value = text;
   else return;

@@ -34,9 +34,18 @@ TYPED = dict.fromkeys(("definition", "note", "label", "type", "source"), "typed"
     "/edit headword": "to give",
     "/search q": '"give"',
     "/collocates headword": "give",
+    "pos": "",  # Adjectives and nouns have the same controls as verbs.
+    "/compare/corpora a": "genre=news",
+    "/compare/corpora b": "genre=fiction",
+    "/compare/corpora verb": "give",
+    "/compare/words first": "give",
+    "/compare/words second": "send",
+    "/compare/alternations first": "nsubj V iobj obj",
+    "/compare/alternations second": "nsubj V obj obl+to",
 }
 # No link or form has these addresses. The jobs' buttons, which show only for a while, have tests of their own.
 NOT_LED_TO = {"/static/*", "/printed.css", "/export/*", "/jobs", "/jobs/*", "/jobs/*/stop", "/jobs/*/dismiss"}
+NOT_LED_TO |= {"/compare/plot"}  # A picture that fails to load is a fault of its page.
 
 
 class Noise:
@@ -105,13 +114,13 @@ class Walk:
         return state
 
     def follow(self, link):
-        if link["url"].startswith(("/export/", "/search/seeds")):
+        if link["url"].startswith(("/export/", "/search/seeds", "/compare/table")):
             answer = self.page.request.get(self.site.url + link["url"])
             assert answer.ok and "attachment" in answer.headers["content-disposition"], link
             return
         self.page.goto(self.site.url + link["url"], wait_until="commit")
         total = self.arrive()["total"]
-        assert not link.get("count") or re.fullmatch(f"{link['count']} (line|hit)s?", total), link
+        assert not link.get("count") or re.fullmatch(f"{link['count']} (line|hit|verb|adjective|noun)s?", total), link
 
     def press(self, path, control):
         self.follow({"url": path})

@@ -162,9 +162,10 @@ def test_in_a_language_with_cases_every_link_leads_to_a_page_and_every_count_to_
         assert response.status_code == 200, path
         if response.mimetype != "text/html":
             continue
-        assert 'class="problem" role="alert">' not in response.text, path
-        assert not count or f"<b>{count} line" in response.text, path
-        for link, count in re.findall(r'(?:href|src)="([^"#]+)[^"]*"(?: data-count="(\d+)")?', response.text):
+        text = finished(client, path) if "data-waiting" in response.text else response.text
+        assert 'class="problem" role="alert">' not in text, path
+        assert not count or re.search(f"<b>{count} (line|hit|verb|adjective|noun)", text), path
+        for link, count in re.findall(r'(?:href|src)="([^"#]+)[^"]*"(?: data-count="(\d+)")?', text):
             assert link.startswith("/")
             kind = re.sub("=[^&]*|&amp;mark", "", link)
             kinds[kind] += 1

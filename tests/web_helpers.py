@@ -26,10 +26,10 @@ BROWSER = os.environ.get("ASC_BROWSER") or next(filter(None, map(shutil.which, [
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 
 
-def application(source=EN.corpus, lexicon="own.sqlite", resources=None, **options):
+def application(source=EN.corpus, lexicon="own.sqlite", resources=None, other=None, **options):
     """Return the workbench's Flask application for a corpus or its file. `options` are those of `asc.Corpus`."""
     corpus = source if isinstance(source, asc.Corpus) else asc.Corpus(source, **options)
-    return create_app(Workbench(corpus, Path(lexicon), resources or Resources()), TOKEN)
+    return create_app(Workbench(corpus, Path(lexicon), resources or Resources(), other=other), TOKEN)
 
 
 def shared_application(tmp_path_factory, *arguments, **options):

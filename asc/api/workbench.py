@@ -16,6 +16,7 @@ def serve(
     *,
     rules: StrPath | None = None,
     lexicon: StrPath | None = None,
+    compare: "CorpusLike | None" = None,
     editor: str | None = None,
     port: int = PORT,
     browser: bool = True,
@@ -26,8 +27,9 @@ def serve(
 ) -> None:
     """Run the workbench until it is interrupted. Without a corpus, it has the bundled sample.
 
-    Changes are recorded under the name `editor`, unless a user gives another in their browser.
+    Changes are recorded under the name `editor`, unless a user gives another in their browser. `compare` is a second
+    corpus for the Compare page.
     """
     own = opened(sample().corpus if corpus is None else corpus, rules)
     resources = Resources(vectors, wordnet, frames)
-    server.serve(own, Path(lexicon) if lexicon else None, port, resources, lists or {}, browser, editor)
+    server.serve(own, Path(lexicon) if lexicon else None, port, resources, lists or {}, browser, editor, compare)

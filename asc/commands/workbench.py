@@ -28,6 +28,9 @@ def serve(
         Path | None,
         typer.Option(metavar="FILE.sqlite", help="Where your work is saved. By default CORPUS.lexicon.sqlite, here."),
     ] = None,
+    compare: Annotated[
+        str | None, typer.Option(metavar="OTHER", help="A second corpus, which the Compare page sets beside it.")
+    ] = None,
     editor: EditorName = None,
     port: Annotated[int, typer.Option(metavar="N", help="The port on this computer. 0 is any free one.")] = PORT,
     browser: Annotated[bool, typer.Option(help="From a terminal, open the page in your browser.")] = True,
@@ -41,4 +44,5 @@ def serve(
     from asc.web import server
 
     resources = Resources(vectors, wordnet, frames)
-    server.serve(corpus, lexicon, port, resources, named_lists(lists), browser and sys.stdout.isatty(), editor)
+    opens_browser = browser and sys.stdout.isatty()
+    server.serve(corpus, lexicon, port, resources, named_lists(lists), opens_browser, editor, compare)

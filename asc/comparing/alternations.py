@@ -108,10 +108,7 @@ def suggest_alternations(table: ClauseTable, threshold: float) -> pl.DataFrame:
 
     "Send it" and "send it to him" are no pair, but one construction with an optional slot. "Break" and "break it" are.
     """
-    check_threshold(threshold)
-    assigned = assign_frames(table, table.frames, threshold).filter("is_listed")
-    counts = assigned.group_by("verb", "schematic").agg(pl.col("slots").first(), count=pl.col("clauses").sum())
-    counts = counts.filter(COUNT >= CLAUSES_AT_LEAST).cast({"verb": pl.String})
+    counts = _listed(table, threshold)
     # The construction that more verbs have comes first in a pair.
     order = counts.group_by("schematic").len().sort("len", "schematic", descending=[True, False])
     counts = counts.join(order.with_row_index("order").drop("len"), on="schematic")
@@ -125,6 +122,20 @@ def suggest_alternations(table: ClauseTable, threshold: float) -> pl.DataFrame:
     )
     shared = shared.filter(pl.col("verb_count") >= VERBS_AT_LEAST)
     return shared.sort(-pl.col("verb_count"), "construction_a", "construction_b").head(SUGGESTED)
+
+
+def shared_verbs(table: ClauseTable, first: str, second: str, threshold: float) -> pl.Series:
+    """Return the verbs that a suggested pair is said to share."""
+    listed = _listed(table, threshold).filter(pl.col("schematic").is_in([first, second]))
+    return listed.filter(pl.col("verb").is_duplicated())["verb"].unique()
+
+
+def _listed(table: ClauseTable, threshold: float) -> pl.DataFrame:
+    """Return verb, schematic, slots and count for the constructions that each verb lists, and has often enough."""
+    check_threshold(threshold)
+    assigned = assign_frames(table, table.frames, threshold).filter("is_listed")
+    counts = assigned.group_by("verb", "schematic").agg(pl.col("slots").first(), count=pl.col("clauses").sum())
+    return counts.filter(COUNT >= CLAUSES_AT_LEAST).cast({"verb": pl.String})
 
 
 def _is_extension() -> pl.Expr:

@@ -29,6 +29,33 @@ def by_frames(frames: pl.DataFrame) -> Selection:
     return select
 
 
+def by_verbs(verbs: pl.DataFrame) -> Selection:
+    """Select all the clauses that are counted for some verbs, given a table of verb and item."""
+    verbs = verbs.select(pl.col("verb").cast(pl.Categorical), "item")
+
+    def select(shard: ShardClauses) -> pl.DataFrame:
+        return shard.clauses.filter("counted").join(verbs, on="verb").select("clause", "item")
+
+    return select
+
+
+def lines_of(
+    table: ClauseTable, selection: Selection, item: int, start: int, most: int, verb: str | None = None
+) -> tuple[int, pl.DataFrame]:
+    """Return how many lines an item has, and sent_id, text and spans for some of them, the best examples first.
+
+    If all its clauses have one `verb`, naming that spares looking at the others.
+    """
+
+    def of_item(shard: ShardClauses) -> pl.DataFrame:
+        return selection(shard).filter(item=item).drop("item")
+
+    verbs = None if verb is None else pl.Series([verb])
+    found = pl.concat(table.map(partial(_candidates, table, of_item), "Finding the lines", verbs))
+    page = found.sort(-pl.col("score"), "shard", "clause").slice(start, most).with_row_index("item")
+    return len(found), sentences_of(table, page, _arguments)
+
+
 def with_examples(
     rows: pl.DataFrame, name: str, table: ClauseTable, selection: Selection, verbs: pl.Series | None = None
 ) -> pl.DataFrame:

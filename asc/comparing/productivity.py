@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from scipy.special import gammaln
 
 from asc.comparing.assignment import across_verbs, assign_frames
-from asc.comparing.forms import count_forms
+from asc.comparing.forms import Forms, count_forms
 from asc.constructions.extraction import check_threshold
 from asc.constructions.table.clause_table import ClauseTable
 from asc.errors import AscError, setting
@@ -25,11 +25,22 @@ def measure_productivity(table: ClauseTable, threshold: float, min_clauses: int,
 
     `types_in_sample` is the number of verbs to expect in so many of its clauses, and is null if it has fewer.
     """
-    check_threshold(threshold)
+    check_sample(sample)
+    return productivity_of(forms_across_verbs(table, threshold), min_clauses, sample)
+
+
+def check_sample(sample: int) -> None:
     if sample < 1:
         raise AscError(f"Give {setting('sample')} a number of clauses, at least 1.")
-    assigned = across_verbs(assign_frames(table, table.frames, threshold))
-    forms = count_forms(table, assigned)
+
+
+def forms_across_verbs(table: ClauseTable, threshold: float) -> Forms:
+    """Count every clause of every verb, each for one construction."""
+    check_threshold(threshold)
+    return count_forms(table, across_verbs(assign_frames(table, table.frames, threshold)))
+
+
+def productivity_of(forms: Forms, min_clauses: int, sample: int) -> pl.DataFrame:
     counts = forms.counts.group_by("verb", construction="spelt").agg(COUNT.sum())
     counts = counts.with_columns(pl.col("verb").cast(pl.String), tokens=COUNT.sum().over("construction"))
     counts = counts.filter(TOKENS >= min_clauses).sort(-COUNT, "verb")

@@ -40,15 +40,19 @@ def two_sides(
     return corpus.limited(limits_a), other.with_pos(corpus.pos).limited(limits_b)
 
 
+def check_same_rules(a: Corpus, b: Corpus) -> None:
+    if a.rules != b.rules:
+        raise AscError(
+            f"One corpus is read with the rules '{a.rules.name}' and the other with '{b.rules.name}', so their "
+            f"constructions cannot be compared. If they are in one language, name it with {setting('rules')}."
+        )
+
+
 class Sides:
     """`a` and `b` are clause tables. Their `frames` are those of both corpora together, and their clauses their own."""
 
     def __init__(self, a: Corpus, b: Corpus) -> None:
-        if a.rules != b.rules:
-            raise AscError(
-                f"One corpus is read with the rules '{a.rules.name}' and the other with '{b.rules.name}', so their "
-                f"constructions cannot be compared. If they are in one language, name it with {setting('rules')}."
-            )
+        check_same_rules(a, b)
         self.rules = a.rules
         self.a = _Side(a.for_revisiting(), self)
         self.b = _Side(b.for_revisiting(), self)

@@ -11,6 +11,7 @@ from asc.errors import AscError
 from asc.parts_of_speech import PARTS_OF_SPEECH, tagged
 from asc.progress import counted
 from asc.web import access, discovery, entries, exports, glossary, pages, search, sentences, word_classes
+from asc.web.comparing import views
 from asc.web.editing import building, changes, forms, history, lines, senses, sheets
 from asc.web.jobs import UNEXPECTED
 from asc.web.workbench import Workbench
@@ -45,7 +46,7 @@ def create_app(bench: Workbench, token: str) -> Flask:
     app.jinja_env.filters.update(counted=counted, tagged=tagged, number="{:,}".format, percent="{:.0%}".format)
     app.before_request(partial(access.admit_owner, token))
     app.before_request(access.refuse_other_sites)
-    for module in (pages, entries, exports, sentences, search, discovery, glossary, word_classes):
+    for module in (pages, entries, exports, sentences, search, discovery, glossary, word_classes, views):
         app.register_blueprint(module.routes)
     for module in (forms, changes, lines, senses, history, sheets, building):
         app.register_blueprint(module.routes)
@@ -58,7 +59,8 @@ def create_app(bench: Workbench, token: str) -> Flask:
 
 
 def _with_headers(response: Response) -> Response:
-    response.headers.update(HEADERS)
+    for name, value in HEADERS.items():
+        response.headers.setdefault(name, value)
     response.headers.setdefault("Cache-Control", "no-store")
     return response
 

@@ -30,6 +30,10 @@ SETTING_NAMES = {
     "over": "“Made of”",
     "bounds": "“Bounded by”",
     "measure": "“Ranked by”",
+    "where": "a side",
+    "where_a": "“Side A”",
+    "where_b": "“Side B”",
+    "sample": "“Sample”",
     "replace": "“Replace one of this name”",
     "lists": "the option “list” of `asc serve`, when you start the workbench",
 }

@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
-from flask import Blueprint, render_template, request, url_for
+from flask import Blueprint, abort, render_template, request, url_for
 
 from asc.constructions.notation import VERB
+from asc.corpus.corpus import Corpus
 from asc.corpus.running_text import cut_at
 from asc.corpus.trees import Tree, find_trees
 from asc.files import clean
@@ -29,9 +30,9 @@ LEVEL = 30
 TOP = 34
 
 
-def tree_url(example: Example | Line) -> str:
+def tree_url(example: Example | Line, is_of_other: bool = False) -> str:
     marks = ["{role}:{start}:{end}".format(**span) for span in example.spans]
-    return url_for("sentences.tree", id=example.sent_id, mark=marks)
+    return url_for("sentences.tree", id=example.sent_id, mark=marks, other=1 if is_of_other else None)
 
 
 def colour(role: str, slots: Sequence[str]) -> str:
@@ -59,8 +60,13 @@ class Drawing(NamedTuple):
 def tree() -> str:
     sent_id = clean(request.args.get("id", ""))
     marks = asked_marks()
-    drawings = [_drawing(one, marks) for one in find_trees(workbench().corpus, sent_id)]
+    corpus = second_corpus() if request.args.get("other") else workbench().corpus
+    drawings = [_drawing(one, marks) for one in find_trees(corpus, sent_id)]
     return render_template("tree.html", sent_id=sent_id, drawings=drawings)
+
+
+def second_corpus() -> Corpus:
+    return workbench().other or abort(404, "There is no second corpus. Start asc serve with the option “compare”.")
 
 
 def asked_marks() -> list[tuple[str, ...]]:

@@ -14,7 +14,7 @@ from pathlib import Path
 import waitress
 
 from asc.corpus.corpus import Corpus
-from asc.corpus.sources import common_folder, plain_name
+from asc.corpus.sources import CorpusSource, common_folder, plain_name
 from asc.errors import AscError, setting
 from asc.lexicon.origin import is_built_from
 from asc.lexicon.storage import has_content
@@ -40,10 +40,11 @@ def serve(
     lists: Lists,
     browser: bool,
     editor: str | None,
+    other: "Corpus | CorpusSource | None" = None,
 ) -> None:
     """Run the workbench until Ctrl-C. Port 0 is any free one."""
     with _bound(port) as listener, ExitStack() as at_end:
-        bench = Workbench(corpus, lexicon or default_lexicon(corpus), resources, lists, editor)
+        bench = Workbench(corpus, lexicon or default_lexicon(corpus), resources, lists, editor, other)
         logging.getLogger("waitress").setLevel(logging.ERROR)
         token = lasting_token()
         server = waitress.create_server(

@@ -7,9 +7,11 @@ from typing import Any, NamedTuple
 import polars as pl
 from flask import current_app
 
+from asc.comparing.sides import check_same_rules, two_sides
 from asc.constructions.refined.explanation import Explainer
 from asc.corpus.corpus import Corpus
 from asc.corpus.index.keeping import in_memory
+from asc.corpus.sources import CorpusSource
 from asc.defaults import MIN_CLAUSES, THRESHOLD
 from asc.entries.adjuncts import typical_adjuncts
 from asc.files import StrPath
@@ -47,11 +49,18 @@ class Workbench:
     """Making one does all the slow work. It builds the verbs of an empty lexicon, and never rebuilds one unasked.
 
     The `resources` and word `lists` are named at the start, since no request may name a file. `editor` is the name of
-    a user who gives none. `rebuilt` has what the last build since the start has changed.
+    a user who gives none. `rebuilt` has what the last build since the start has changed. `other` is a second corpus,
+    which is only compared with the first.
     """
 
     def __init__(
-        self, corpus: Corpus, path: Path, resources: Resources, lists: Lists | None = None, editor: str | None = None
+        self,
+        corpus: Corpus,
+        path: Path,
+        resources: Resources,
+        lists: Lists | None = None,
+        editor: str | None = None,
+        other: "Corpus | CorpusSource | None" = None,
     ) -> None:
         check_place(path, corpus.files)
         check_target(path)
@@ -61,6 +70,7 @@ class Workbench:
         self.editor = editor_name(editor)
         # A slip in a file's name shows now, and not at the first mark.
         resources.load_lexicons()
+        self.other = None if other is None else in_memory(_comparable(corpus, other, path))
         self.corpus = in_memory(as_remembered(corpus.with_pos(DEFAULT_POS), path))
         self.where = where_of(self.corpus)
         if "vectors" in resources.sources:
@@ -137,6 +147,14 @@ class Workbench:
     def _build(self, pos: str) -> pl.DataFrame:
         threshold, min_clauses = self.settings(pos)
         return build_with(self.counter.of(pos), self.lexicon, threshold, min_clauses, self.lexicon)
+
+
+def _comparable(corpus: Corpus, other: "Corpus | CorpusSource", path: Path) -> Corpus:
+    """Return the second corpus as the first is read. One in another language is an error now, and not on a page."""
+    corpus, second = two_sides(corpus.with_pos(DEFAULT_POS), other, None, None)
+    check_place(path, second.files)
+    check_same_rules(corpus, second)
+    return as_remembered(second, path)
 
 
 def workbench() -> Workbench:
