@@ -4,9 +4,12 @@
 import random
 from contextlib import suppress
 
+import polars as pl
 import pytest
+from helpers import sentence, write
 from test_entry_senses import JOBS, TIMES, corpus, lines_by_pattern, split  # noqa: F401
 
+import asc
 from asc.errors import LexiconError
 
 EDITS = 15
@@ -51,6 +54,37 @@ def test_a_copy_in_a_sense_with_no_seeds_takes_no_clauses(split):
     third = split.add_sense(split.entry("work"))
     split.copy(split.entry("work").patterns[0], third)
     assert lines_by_pattern(split) == [JOBS, TIMES, set()]
+
+
+def exported(lexicon, verb):
+    """Return the construction and label of each pattern that an export has."""
+    lexicon.export("all.csv", force=True)
+    rows = pl.read_csv("all.csv").filter(headword=verb)
+    return rows["construction", "label"].rows()
+
+
+def test_an_emptied_copy_is_exported_only_with_a_picked_example(split):
+    copy = split.copy(split.entry("work").patterns[0], split.add_sense(split.entry("work")))
+    assert copy.is_emptied and len(exported(split, "work")) == 2
+    split.add_example(copy, "The dough works for itself.")
+    assert len(exported(split, "work")) == 3
+
+
+def test_a_copy_shows_only_the_optional_slots_that_its_clauses_fill(model):
+    def gives(words, sent_id):
+        return sentence(f"They/they/PRON/2/nsubj give//VERB/0/root {words}", sent_id)
+
+    gifts = [gives("him/he/PRON/2/iobj books/book/NOUN/2/obj", f"gift{number}") for number in range(12)]
+    talks = [gives("speeches/speech/NOUN/2/obj", f"talk{number}") for number in range(8)]
+    lexicon = asc.Lexicon("give.sqlite")
+    lexicon.build(write("give.conllu", "".join(gifts + talks)), rules="en")
+    for kind in ("gift", "talk"):
+        lexicon.add_seeds(lexicon.entry("give"), [(f"{kind}0", 2), (f"{kind}1", 2)])
+    entry = lexicon.sort_patterns(lexicon.entry("give"))
+    assert exported(lexicon, "give") == [("nsubj V (iobj) obj", "give (sb) sth"), ("nsubj V obj", "give sth")]
+    assert [slot.slot for slot in entry.patterns[1].slots] == ["nsubj", "obj"]
+    lexicon.add_seeds(entry.senses[1], [("gift5", 2)])
+    assert lexicon.entry("give").patterns[1].label == "give (sb) sth"
 
 
 def test_a_copy_that_is_moved_to_another_becomes_one_with_it(split):

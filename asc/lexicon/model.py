@@ -86,15 +86,19 @@ class Pattern(Item):
     """A construction of a verb, or the `query` of a named one.
 
     fixed         words that it must have, as in "[into account]"
+    printed_construction   its construction, less any optional slot that only its copies in other senses fill. The
+                  `slots` and the `label` go by this
     written       whether an editor has added or corrected it
     count         its clauses, or None if it has not been counted. `share`, `low` and `high` are of the entry's
     shared        how many of those clauses another pattern has too, such as its copy in another sense
+    is_emptied    whether it has no clause because other copies of it have them all
     may_be        the ids of editors' patterns that this proposal may be another notation of
     """
 
     entry: str
     sense: str | None
     construction: str
+    printed_construction: str
     fixed: str
     query: str | None
     label: str
@@ -108,6 +112,7 @@ class Pattern(Item):
     high: float | None
     passive: int | None
     shared: int
+    is_emptied: bool
     may_be: list[str]
     slots: list[PatternSlot]
     examples: list[Example]
@@ -170,6 +175,12 @@ class Entry(Item):
         """All its patterns, sense by sense."""
         in_senses = [pattern for sense in self.senses for pattern in sense.patterns]
         return [*in_senses, *self.unsorted]
+
+    @property
+    def empty_senses(self) -> list[Sense]:
+        """The senses that no clause counts for, in an entry whose other senses have some."""
+        empty = [sense for sense in self.senses if all(pattern.count == 0 for pattern in sense.patterns)]
+        return empty if len(empty) < len(self.senses) else []
 
     @property
     def items(self) -> list[Item]:

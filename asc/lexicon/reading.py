@@ -9,7 +9,7 @@ from difflib import SequenceMatcher
 from functools import cache, partial
 from typing import Any
 
-from asc.constructions.notation import Choice
+from asc.constructions.notation import Choice, Construction
 from asc.constructions.selection import as_known, verb_names
 from asc.entries.labels import in_passive
 from asc.errors import LexiconError, suggestion
@@ -169,28 +169,37 @@ class _Reader:
             revision=self.revision,
             sense=row["sense"] if has_sense else None,
             construction=entry["headword"] if row["query"] else row["construction"],
+            printed_construction=entry["headword"] if row["query"] else _printed_construction(row),
             query=row["query"] and json.loads(row["query"])["query"],
             label=row["label"] or self._label(row, entry, slots),
             written=bool(row["written"]),
             shared=row["shared"] or 0,
+            is_emptied=row["count"] == 0 and any(one["count"] for one in self._copies(row)),
             may_be=[doubt["pattern"] for doubt in self.doubts[row["id"]]],
             slots=slots,
             examples=self._examples(row["id"], entry["id"]),
             **_cells(row, "id entry fixed decision note tier count share low high passive"),
         )
 
+    def _copies(self, pattern: Row) -> list[Row]:
+        """Return the entry's patterns that have just the slots of this one, which is among them."""
+        slots = (pattern["construction"], pattern["fixed"], pattern["query"])
+        return [
+            one for one in self.patterns[pattern["entry"]] if (one["construction"], one["fixed"], one["query"]) == slots
+        ]
+
     def _label(self, row: Row, entry: Row, slots: list[PatternSlot]) -> str:
         """A pattern keeps the label that it was proposed with, until one of its parts is changed."""
         if row["query"]:
             return entry["headword"]
-        construction = parsed(row["construction"])
+        construction = parsed(_printed_construction(row))
         choices = slot_ids(row["id"], construction)
         has_own_labels = any(slot["label"] for key in choices for slot in self.slots[key])
         has_new_headword = entry["is_renamed"] or entry["verb"] != entry["first_verb"]
         has_new_headword |= row["proposed_in"] != entry["id"]
         is_as_proposed = row["construction"] == row["proposed_as"] and not row["fixed"]
         # Its copies may have taken the clauses that made a slot "sb/sth".
-        is_as_proposed &= sum(one["construction"] == row["construction"] for one in self.patterns[entry["id"]]) == 1
+        is_as_proposed &= len(self._copies(row)) == 1
         if (
             is_as_proposed
             and _is_readable(row["proposed_label"], choices.values())
@@ -210,7 +219,7 @@ class _Reader:
     def _slots(self, row: Row, pos: str) -> list[PatternSlot]:
         variants = json.loads(row["variants"] or "{}")
         slots = []
-        for key, choice in slot_ids(row["id"], parsed(row["construction"])).items():
+        for key, choice in slot_ids(row["id"], parsed(_printed_construction(row))).items():
             name = str(choice.required)
             slots.append(self._slot(key, name, row, pos, choice, variants.get(name, "")))
         return slots
@@ -280,6 +289,14 @@ class _Reader:
 def _wording(database: sqlite3.Connection, pos: str) -> Wording:
     labels = database.execute("SELECT slot, label FROM slot_labels WHERE pos = ?", [pos])
     return Wording(editing_rules(database, pos), dict(labels))
+
+
+def _printed_construction(pattern: Row) -> str:
+    unfilled = json.loads(pattern["unfilled"] or "[]")
+    if not unfilled:
+        return pattern["construction"]
+    choices = parsed(pattern["construction"]).choices
+    return str(Construction.of(one for one in choices if not (one.optional and str(one.required) in unfilled)))
 
 
 def _filler_type(row: Row) -> FillerType:

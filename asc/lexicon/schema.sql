@@ -165,6 +165,7 @@ CREATE TABLE pattern_counts (
     passive INTEGER,
     shared INTEGER NOT NULL DEFAULT 0,
     variants TEXT NOT NULL DEFAULT '{}',
+    unfilled TEXT NOT NULL DEFAULT '[]',
     build INTEGER REFERENCES builds
 ) WITHOUT ROWID;
 
@@ -260,7 +261,7 @@ SELECT p.id, p.entry, p.sense, p.position, p.fixed, p.query, p.label, p.decision
         OR EXISTS (SELECT 1 FROM slots WHERE pattern = p.id AND own) AS own,
     o.construction AS proposed_as, o.label AS proposed_label, o.passive_verb, o.first_build, o.last_build,
     o.entry AS proposed_in,
-    c.schematic, c.is_exact, c.tier, c.count, c.share, c.low, c.high, c.passive, c.shared, c.variants
+    c.schematic, c.is_exact, c.tier, c.count, c.share, c.low, c.high, c.passive, c.shared, c.variants, c.unfilled
 FROM patterns p LEFT JOIN proposals o ON o.pattern = p.id
 LEFT JOIN pattern_counts c ON c.pattern = p.id
     AND c.counted_as = coalesce(p.query, coalesce(p.construction, o.construction) || p.fixed);

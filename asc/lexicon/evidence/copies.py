@@ -6,11 +6,14 @@ choose by, and there the copies share their clauses.
 """
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import polars as pl
 
-from asc.entries.items import Assigned
+from asc.constructions.notation import Construction
+from asc.constructions.table.clause_table import ClauseTable
+from asc.constructions.table.shard_clauses import ShardClauses
+from asc.entries.items import Assigned, Finder
 from asc.lexicon.evidence.claims import Claim, Footing
 
 COPIES = pl.Schema({"item": pl.UInt32, "group": pl.Int64, "footing": pl.Int64, "sense": pl.String})
@@ -39,3 +42,35 @@ def without_spare(assigned: Assigned, copies: pl.DataFrame) -> Assigned:
     is_first_in_sense = pl.struct("clause", "group", "sense").is_first_distinct()
     is_sorted_into = FOOTING.eq(Footing.SEEDED.value) & is_first_in_sense
     return assigned.without(rivals.remove(is_first | is_sorted_into))
+
+
+def unfilled_slots(
+    table: ClauseTable, finder: Finder, copies: pl.DataFrame, patterns: Sequence[tuple[str, Construction]]
+) -> dict[int, list[str]]:
+    """Return, by item, the optional slots that only its other copies fill. `patterns` has each item's verb too.
+
+    Where all of "give (sb) sth" that have a "sb" are of one sense, the copy in the other is just "give sth".
+    """
+    optional = [
+        (item, group, choice)
+        for item, group in copies["item", "group"].rows()
+        for choice in patterns[item][1].complements
+        if choice.optional
+    ]
+    if not optional:
+        return {}
+
+    def filled_in(shard: ShardClauses) -> pl.DataFrame:
+        found, inside = finder.assign(shard)
+        understood = found.join(shard.supplied, on="clause")
+        return pl.concat([inside["item", "slot"], understood["item", "slot"]]).unique()
+
+    verbs = pl.Series([patterns[item][0] for item, _, _ in optional]).unique()
+    filled = pl.concat(table.map(filled_in, "Finding the slots of copies", verbs)).join(copies, on="item")
+    in_item = set(filled["item", "slot"].rows())
+    in_group = set(filled["group", "slot"].rows())
+    unfilled = defaultdict(list)
+    for item, group, choice in optional:
+        if (group, choice.number) in in_group and (item, choice.number) not in in_item:
+            unfilled[item].append(str(choice.required))
+    return unfilled

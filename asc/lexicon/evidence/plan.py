@@ -23,7 +23,7 @@ from asc.entries.folding import Folded, fold
 from asc.entries.items import OF_CLAUSE, OF_FILLER, Assigned, Finder, Items, commonest_variants, find_items
 from asc.entries.patterns import Reading
 from asc.lexicon.evidence.claims import Claim, Standing
-from asc.lexicon.evidence.copies import copies_among, without_spare
+from asc.lexicon.evidence.copies import copies_among, unfilled_slots, without_spare
 from asc.lexicon.evidence.dividing import Likelihoods, divided
 from asc.lexicon.evidence.linking import Link, Rows, heirs_of_dismissed, link
 from asc.lexicon.model import Pattern
@@ -81,6 +81,8 @@ class Plan:
         self.items = find_items(table, _with_heirs(listing, heirs), proposals + linked)
         self.finder = _EditedFinder(table, self.items, self.planned, sorted_verbs)
         self.verbs = frames.verbs()
+        patterns = [(one.verb, one.construction) for one in self.planned]
+        self.unfilled = unfilled_slots(table, self.finder, self.finder.copies, patterns)
         if sorted_verbs:
             self.items.variants.update(self._divided_variants(table, [one.verb for one in sorted_verbs]))
 

@@ -22,7 +22,7 @@ from asc.lexicon.notation import entry_id, example_id, proposal_id
 from asc.lexicon.origin import has_other_rules
 from asc.lexicon.storage import IN_LIST
 
-COUNTS = "pattern counted_as schematic is_exact tier count share low high passive shared variants build"
+COUNTS = "pattern counted_as schematic is_exact tier count share low high passive shared variants unfilled build"
 # An entry shows the forms of a goal beside its slot, so that its label can stay while they change.
 VARIANTS_IN_LABEL = re.compile(r" \{[^{}]*\d\}")
 PROPOSE = """INSERT INTO proposals VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?6) ON CONFLICT DO UPDATE
@@ -169,6 +169,7 @@ class Writer:
             "schematic": str(planned.construction.expansions()[0]),
             "is_exact": not link or link.is_exact,
             "variants": json.dumps(variants, ensure_ascii=False),
+            "unfilled": json.dumps(self.plan.unfilled.get(row["item"], []) if row["count"] else []),
             "build": self.build,
         }
         return [cells[name] for name in COUNTS.split()]

@@ -1,7 +1,7 @@
 """What of an entry is published: the same in every format, and in the workbench's preview.
 
-Rejected patterns and doubtful proposals are left out. A pattern that is in no sense stands as a sense of its own, after
-those that editors have made. So a writer of a format sees only senses, numbered from 1 without a gap.
+Rejected patterns, doubtful proposals and emptied copies are left out. A pattern that is in no sense stands as a sense of
+its own, after those that editors have made. So a writer of a format sees only senses, numbered from 1 without a gap.
 """
 
 from dataclasses import replace
@@ -19,8 +19,13 @@ def is_vouched_for(pattern: Pattern) -> bool:
     return pattern.decision == ACCEPT or (is_sorted and pattern.decision != REJECT)
 
 
+def is_idle_copy(pattern: Pattern) -> bool:
+    """A copy that has lost all its clauses to others says nothing, unless an editor has picked an example for it."""
+    return pattern.is_emptied and not any(example.decision == ACCEPT for example in pattern.examples)
+
+
 def is_published(pattern: Pattern, accepted: bool = False) -> bool:
-    if pattern.decision == REJECT or pattern.may_be:
+    if pattern.decision == REJECT or pattern.may_be or is_idle_copy(pattern):
         return False
     return is_vouched_for(pattern) or not accepted
 
@@ -30,7 +35,7 @@ def published(entry: Entry, accepted: bool = False) -> Entry:
     senses: list[Sense] = []
     for sense in [*entry.senses, *map(_as_sense, entry.unsorted)]:
         patterns = [
-            replace(pattern, examples=pattern.printed_examples)
+            replace(pattern, construction=pattern.printed_construction, examples=pattern.printed_examples)
             for pattern in sense.patterns
             if is_published(pattern, accepted)
         ]

@@ -8,7 +8,7 @@ from pathlib import Path
 from asc.defaults import EXPORTS
 from asc.errors import LexiconError, OutputError, setting
 from asc.lexicon import reading
-from asc.lexicon.exports.choosing import is_published, published
+from asc.lexicon.exports.choosing import is_idle_copy, is_published, published
 from asc.lexicon.exports.dmlex import dmlex
 from asc.lexicon.exports.nested import nested
 from asc.lexicon.exports.printing import dictionary
@@ -75,6 +75,7 @@ def export_lexicon(
     else:
         write_table(pattern_rows(entries), target, for_excel=True)
     log.info("Wrote %s to %s", counted(written, "construction"), output)
+    _tell_of_idle_copies(whole)
     if accepted:
         _tell_of_undecided(whole)
 
@@ -98,8 +99,15 @@ def _warn_of_doubts(entries: list[Entry]) -> None:
         )
 
 
+def _tell_of_idle_copies(entries: list[Entry]) -> None:
+    idle = [one for entry in entries for one in entry.patterns if is_idle_copy(one) and one.decision != REJECT]
+    if idle:
+        log.info("Left out %s whose clauses all count for other copies.", counted(len(idle), "copied pattern"))
+
+
 def _tell_of_undecided(entries: list[Entry]) -> None:
     undecided = [one for entry in entries for one in entry.patterns if not one.decision and not one.may_be]
+    undecided = [one for one in undecided if not is_idle_copy(one)]
     kept = sum(is_published(one, accepted=True) for one in undecided)
     if kept < len(undecided):
         log.info("Left out %s.", counted(len(undecided) - kept, "undecided pattern"))

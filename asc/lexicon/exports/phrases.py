@@ -25,6 +25,8 @@ def frequency(pattern: Pattern) -> str:
     """Return "12 uses (30%)". A count that another pattern has too says so, since it is not this sense's alone."""
     if pattern.count is None:
         return "not counted"
+    if pattern.is_emptied:
+        return "no clause in this sense"
     if not pattern.count:
         return "no hits" if pattern.query else "no clause has just these slots"
     text = counted(pattern.count, "use")
