@@ -78,6 +78,7 @@ def test_a_copy_shows_only_the_optional_slots_that_its_clauses_fill(model):
     talks = [gives("speeches/speech/NOUN/2/obj", f"talk{number}") for number in range(8)]
     lexicon = asc.Lexicon("give.sqlite")
     lexicon.build(write("give.conllu", "".join(gifts + talks)), rules="en")
+    lexicon.add_pattern(lexicon.entry("give"), "nsubj V (iobj) obj")
     for kind in ("gift", "talk"):
         lexicon.add_seeds(lexicon.entry("give"), [(f"{kind}0", 2), (f"{kind}1", 2)])
     entry = lexicon.sort_patterns(lexicon.entry("give"))

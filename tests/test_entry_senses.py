@@ -258,16 +258,48 @@ def test_a_seed_whose_sentence_has_changed_is_lost(model, corpus):
     assert "cannot be used" not in tab.text
 
 
-def test_a_digit_puts_the_most_doubtful_line_into_a_sense(model, corpus, page):
+def test_digits_judge_the_lines_in_the_order_in_which_they_were_read(model, corpus, page):
     lexicon = seeded(corpus)
     entry = lexicon.entry("work")
     site = Site(application(corpus))
+
+    def listed():
+        return page.eval_on_selector_all("#list .choices [name=use]", "all => all.map(one => one.value.split(' ')[1])")
+
     try:
         site.visit(page, f"/senses?entry={entry.id}")
-        doubtful = page.get_attribute("#line-1 [name=use]", "value")
+        read = listed()
         page.press("#line-1", "2")
         page.wait_for_selector("text=3 seeds")
-        assert page.get_attribute(":focus [name=use]", "value") != doubtful
+        assert listed() == read
+        page.keyboard.press("2")
+        page.keyboard.press("2")
+        page.wait_for_selector("text=5 seeds")
+        assert listed() == read
+        with page.expect_navigation():
+            page.click("#onward")
+        assert set(listed()) == set(read[3:])
     finally:
         site.stop()
-    assert lexicon.seeds(entry)[-1][:2] == (entry.senses[1].id, doubtful.split()[1])
+    assert [seed[:2] for seed in lexicon.seeds(entry)[-3:]] == [(entry.senses[1].id, one) for one in read[:3]]
+
+
+def test_sorting_says_that_nothing_moved_and_which_sense_has_no_clause(split, corpus, caplog):
+    split.add_seeds(split.entry("work"), [("participle", 1)])
+    with caplog.at_level("INFO", "asc"):
+        entry = split.sort_patterns(split.entry("work"))
+    assert "Nothing was changed" in caplog.text and "No clause counts for sense 3" in caplog.text
+    tab = Tab(application(corpus), "Anna", f"/senses?entry={entry.id}")
+    assert "Nothing was changed" not in tab.text
+    sent = tab.post("/senses/patterns", entry)
+    tab.load(sent.location)
+    assert "Nothing was changed" in tab.text and "No clause counts for sense 3" in tab.text
+    tab.load("/verb?name=work")
+    assert as_read(tab.text).count("counts for this sense") == 1
+
+
+def test_seeds_are_named_by_a_slice_of_the_seeds_or_of_the_table_of_uses(split):
+    entry = split.entry("work")
+    split.remove_seeds(entry, split.seeds(entry)[:1])
+    split.remove_seeds(entry, split.uses(entry).query("sent_id == 'time0'"))
+    assert [seed.sent_id for seed in split.seeds(entry)] == ["job1", "time1"]

@@ -119,7 +119,7 @@ def test_a_table_has_the_whole_entry(edited, give, form):
     assert (double["pos"], double["label"], double["tier"]) == ("verb", "give (somebody) sb/sth", "main")
     assert (double["clauses"], double["count"], double["shared"]) == ("30", "20", "20")
     assert float(double["share"]) == pytest.approx(20 / 30, abs=0.001)
-    assert copied["frequency"] == "20 uses (67%), all shared with another pattern"
+    assert copied["frequency"] == "20 clauses (67%), all shared with another pattern"
     assert double["slots"].splitlines()[1] == "iobj: somebody; optional; type: Human; role: beneficiary"
     assert "iobj: (pronoun), boy" in double["fillers"] and "iobj: (pronoun) (9), boy (1)" in double["filler_counts"]
     example = give.patterns[0].examples[0]
@@ -170,7 +170,7 @@ def test_dmlex_has_the_whole_entry(edited, give):
     assert [member["ref"] for member in members] == [first["id"], double["id"], with_to["id"]]
     assert (defined(first, "senseNote"), defined(double, "patternNote")) == (SENSE_NOTE, PATTERN_NOTE)
     assert (double["indicator"], double["labels"]) == ("give (somebody) sb/sth", [GIVE, "main"])
-    assert defined(copied, "frequency") == "20 uses (67%), all shared with another pattern"
+    assert defined(copied, "frequency") == "20 clauses (67%), all shared with another pattern"
     assert "iobj: somebody; optional; type: Human; role: beneficiary" in defined(double, "slot")
     assert "iobj: (pronoun) (9), boy (1)" in defined(double, "fillers")
     assert "into practice" in "".join(defined(sense, "fixed") for sense in entries["put"]["senses"])
@@ -228,7 +228,7 @@ def test_tei_has_the_whole_entry(edited, give):
         ("semanticType", None, "Human"),
         ("semanticRole", None, "beneficiary"),
     ]
-    assert texts(copied, "usg[@subtype='main']") == ["20 uses (67%), all shared with another pattern"]
+    assert texts(copied, "usg[@subtype='main']") == ["20 clauses (67%), all shared with another pattern"]
     assert texts(double, "note[@type='fillers']")[1].startswith("iobj: (pronoun) (9), boy (1)")
     example = give.patterns[0].examples[0]
     assert texts(double, "cit/*") == [example.text, example.sent_id]
@@ -260,11 +260,11 @@ def test_the_dictionary_has_the_whole_entry(edited, give):
     lines = printed(entry)
     example = give.patterns[0].examples[0]
     assert lines[:6] == [
-        "give verb, 30 uses",
+        "give verb, 30 clauses",
         f"▸ {ENTRY_NOTE}",
         f"1 {HAND_OVER}",
         f"▸ {SENSE_NOTE}",
-        "give (somebody) sb/sth 20 uses (67%), all shared with another pattern",
+        "give (somebody) sb/sth 20 clauses (67%), all shared with another pattern",
         f"▸ {PATTERN_NOTE}",
     ]
     assert lines[7].startswith("somebody optional beneficiary [Human]: (pronoun) 9, boy, ")

@@ -86,7 +86,7 @@ def test_exports_have_the_part_of_speech(lexicon):
         lexicon.edit(entry.patterns[0], decision="accept")
     for name, form in {"a.html": "html", "a.xml": "tei", "a.json": "dmlex", "gold.tsv": "gold"}.items():
         lexicon.export(name, format=form)
-    assert "proud adjective, 10 uses" in as_read(Path("a.html").read_text())
+    assert "proud adjective, 10 clauses" in as_read(Path("a.html").read_text())
     tei = Path("a.xml").read_text()
     assert '<gram type="pos">adjective</gram>' in tei
     assert tei.count('type="valency"') == 2

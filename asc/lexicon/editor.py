@@ -10,7 +10,7 @@ import secrets
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from asc.corpus.trees import find_trees
 from asc.errors import AscError, LexiconError
@@ -246,8 +246,11 @@ class Editor:
         with lexicon(self.path) as database:
             return seeds_of(database, entry.id)
 
-    def add_seeds(self, to: Entry | Sense, uses: Iterable[Place]) -> Sense:
-        """Put uses into a sense, or given an entry into a new one. Each is a sent_id and the verb's id in there."""
+    def add_seeds(self, to: Entry | Sense, uses: Iterable[Place | Seed]) -> Sense:
+        """Put uses into a sense, or given an entry into a new one. Each is a sent_id and the verb's id in there.
+
+        Some of the `seeds`, or some rows of the table of `uses`, will do as well.
+        """
         places = _places(uses)
         entry = self._verb_entry(to)
         found = self.verb_uses(entry, places)
@@ -259,7 +262,7 @@ class Editor:
                 seeds.add_seed(change, entry.id, line._replace(sense=sense))
         return self._read(Sense, sense)
 
-    def remove_seeds(self, entry: Entry, uses: Iterable[Place]) -> None:
+    def remove_seeds(self, entry: Entry, uses: Iterable[Place | Seed]) -> None:
         """Take uses out of the senses that they were put into. They are then sorted like any other."""
         places = _places(uses)
         owner = self._verb_entry(entry)
@@ -280,7 +283,14 @@ class Editor:
         with self._changing(f"Sorted the patterns of {now} into its senses", entry) as change:
             for spread in wanted:
                 seeds.spread_pattern(change, spread.copies, spread.senses, sense_of)
-        return self._read(Entry, entry.id)
+        after = self._read(Entry, entry.id)
+        if not change.edited:
+            log.info("Nothing was changed: each pattern of %s is already in the senses of its clauses.", after)
+        for sense in after.empty_senses:
+            log.warning(
+                "No clause counts for %s of %s. Give it seeds that have a pattern, and sort again.", sense, after
+            )
+        return after
 
     def verb_uses(self, entry: Entry, also: Sequence[Place] = ()) -> VerbUses:
         """Return the uses that an entry's seeds sort. For a sampled verb, they include the seeds and any `also`."""
@@ -400,9 +410,13 @@ def _check_items(*items: object) -> None:
             raise LexiconError(f"Give an item as it was read, as from `entry` or `item`, and not {item!r:.60}.")
 
 
-def _places(uses: Iterable[Place]) -> list[Place]:
+def _places(uses: Any) -> list[Place]:
+    """Read pairs, or some of an entry's `seeds`, or the rows of a table that has the columns sent_id and id."""
     try:
-        places = [(str(sent_id), int(word)) for sent_id, word in uses]
+        if {"sent_id", "id"} <= set(getattr(uses, "columns", ())):
+            uses = zip(uses["sent_id"], uses["id"], strict=True)
+        pairs = [(use.sent_id, use.id) if isinstance(use, Seed) else use for use in uses]
+        places = [(str(sent_id), int(word)) for sent_id, word in pairs]
     except (TypeError, ValueError):
         places = []
     if not places or any(abs(word) > LAST_WORD for _, word in places):

@@ -1,7 +1,7 @@
 """What of an entry is published: the same in every format, and in the workbench's preview.
 
-Rejected patterns, doubtful proposals and emptied copies are left out. A pattern that is in no sense stands as a sense of
-its own, after those that editors have made. So a writer of a format sees only senses, numbered from 1 without a gap.
+Rejected patterns, doubtful proposals and emptied copies are left out. A pattern that is in no sense stands as a sense
+of its own, after those that editors have made. So a writer of a format sees only senses, numbered from 1 without a gap.
 """
 
 from dataclasses import replace

@@ -27,7 +27,7 @@ DEFINITION_TYPES = {
     "patternNote": "A line of an editor's note on the pattern",
     "fixed": "Words that the pattern must have",
     "query": "A line of the search query that finds a named construction",
-    "frequency": "The pattern's uses in the corpus, and their share of the headword's",
+    "frequency": "The pattern's clauses in the corpus, and their share of the headword's",
     "slot": "A slot with its label, whether it is optional, its semantic type and role, and its variants",
     "fillers": "The typical words in a slot, with their counts",
     "fillerTypes": "The semantic types of the words in a slot, with their shares and typical words",

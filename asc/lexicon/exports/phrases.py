@@ -22,14 +22,14 @@ def corpus_names(builds: list[Build]) -> str:
 
 
 def frequency(pattern: Pattern) -> str:
-    """Return "12 uses (30%)". A count that another pattern has too says so, since it is not this sense's alone."""
+    """Return "12 clauses (30%)". A count that another pattern has too says so, since it is not this sense's alone."""
     if pattern.count is None:
         return "not counted"
     if pattern.is_emptied:
         return "no clause in this sense"
     if not pattern.count:
         return "no hits" if pattern.query else "no clause has just these slots"
-    text = counted(pattern.count, "use")
+    text = counted(pattern.count, "clause")
     if pattern.share is not None:
         text += f" ({_percent(pattern.share)})"
     if pattern.shared:
@@ -39,14 +39,14 @@ def frequency(pattern: Pattern) -> str:
 
 
 def sense_frequency(sense: Sense) -> str:
-    """Return "40 uses" for a sense with several patterns. With one pattern, that has the count."""
-    return counted(sense.count, "use") if sense.count and len(sense.patterns) > 1 else ""
+    """Return "40 clauses" for a sense with several patterns. With one pattern, that has the count."""
+    return counted(sense.count, "clause") if sense.count and len(sense.patterns) > 1 else ""
 
 
 def entry_frequency(entry: Entry) -> str:
     if entry.clauses == 0 and entry.expression_of:
-        return f"any uses are counted under {entry.expression_of}"
-    return "" if entry.clauses is None else counted(entry.clauses, "use")
+        return f"any clauses are counted under {entry.expression_of}"
+    return "" if entry.clauses is None else counted(entry.clauses, "clause")
 
 
 def _percent(share: float) -> str:

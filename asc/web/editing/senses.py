@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import polars as pl
-from flask import Blueprint, abort, render_template, request, url_for
+from flask import Blueprint, abort, redirect, render_template, request, url_for
 from werkzeug import Response
 
 from asc.constructions.notation import VERB
@@ -22,7 +22,7 @@ from asc.lexicon.wording import Wording
 from asc.web.editing.changes import to_item
 from asc.web.editing.forms import editor, seen
 from asc.web.editing.history import remember_place
-from asc.web.pages import PATIENCE, back, paged
+from asc.web.pages import PATIENCE, Page, back, paged
 from asc.web.word_classes import is_about
 from asc.web.workbench import workbench
 
@@ -34,6 +34,9 @@ TEMPLATE = "editing/senses.html"
 WITH_FIGURES = ("entries", "lines", "exports", "sheets")
 SENT_USE = re.compile(r"(?P<id>[0-9]{1,9}) (?P<sent_id>.+)")
 IS_SEED = pl.col("seed_of").is_not_null()
+# A sent_id may be of any length and script, so a page names its lines by a digest.
+LINE_KEY = pl.struct("sent_id", "id").hash().cast(pl.String).alias("key")
+OF_LINE = (LINE_KEY, "sent_id", "id", "text", "sense", "seed_of", "rank", "is_apart")
 
 
 class _Tally(NamedTuple):
@@ -115,8 +118,22 @@ def _list(overview: Overview) -> dict[str, Any]:
         rows = rows.filter(overview.has_word(word))
     if pattern:
         rows = rows.filter(pattern=pattern)
-    shown = rows.select("sent_id", "id", "text", "sense", "seed_of", "rank", "is_apart")
-    return {"page": paged(shown, ROWS), "total": len(rows), "order": order, "patterns": counts.rows(), "word": word}
+    shown = rows.select(OF_LINE)
+    return {
+        "page": _as_shown(paged(shown, ROWS), overview),
+        "total": len(rows),
+        "order": order,
+        "patterns": counts.rows(),
+        "word": word,
+    }
+
+
+def _as_shown(page: Page, overview: Overview) -> Page:
+    """Each seed changes the order of the lines. While an editor works down a list, the page keeps its own."""
+    shown = request.headers.get("Shown-Rows", "").split()[:ROWS]
+    wanted = pl.DataFrame({"key": shown}, {"key": pl.String})
+    rows = wanted.join(overview.rows.select(OF_LINE), on="key", maintain_order="left")
+    return page._replace(rows=rows.to_dicts()) if len(rows) else page
 
 
 def _asked_rows(overview: Overview, is_narrowed: bool) -> tuple[pl.DataFrame, str]:
@@ -176,4 +193,10 @@ def take() -> Response:
 
 @routes.post("/senses/patterns")
 def sort_patterns() -> Response:
-    return to_item(editor().sort_patterns(seen(Entry)).id)
+    """Show the sorted entry. If no pattern had to move, stay on this page, which then says so."""
+    own = editor()
+    entry = seen(Entry)
+    before = own.item(entry.id).revision
+    if own.sort_patterns(entry).revision == before:
+        return redirect(url_for(".senses", entry=entry.id, unchanged=before, _anchor="unchanged"), 303)
+    return to_item(entry.id)

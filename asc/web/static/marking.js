@@ -1,4 +1,4 @@
-// Judging hits by key: `t` or `f` marks the row, and the focus goes on to the next one at once.
+// Judging by key: `t` or `f` marks a hit, a digit puts a line into a sense, and the focus goes on to the next at once.
 
 function following(row) {
   // Among hits that were judged before, one is checking each. Otherwise one wants those that are still open.
@@ -10,7 +10,7 @@ function following(row) {
 
 document.addEventListener("shortcut", (event) => {
   const { target: button } = event;
-  if (!button.matches(".kwic .choices button")) return;
+  if (!button.matches(":is(.kwic, .sorting) .choices button")) return;
   event.preventDefault();
   // A click on a pressed button takes the mark off, but its key only confirms it.
   if (button.getAttribute("aria-pressed") !== "true") button.click();

@@ -36,8 +36,8 @@ async function ask(url, options) {
 }
 
 /** Return a page, and the address at which it was found. */
-export async function load(url) {
-  const { response, page } = await ask(url);
+export async function load(url, headers = {}) {
+  const { response, page } = await ask(url, { headers });
   return { page, url: new URL(response.url) };
 }
 

@@ -3,6 +3,12 @@
 export const allRows = () => [...document.querySelectorAll("[data-row]")].filter((row) => row.offsetParent);
 export const rowOf = (element) => element.closest("[data-row]");
 
+/** Name the rows of a list that the keys or the pointer are in, so that a new version of the page can keep to them. */
+export function rowsInUse() {
+  const rows = document.querySelectorAll("[data-steady]:is(:focus-within, :hover) [data-row]");
+  return [...rows].map((row) => row.dataset.row).join(" ");
+}
+
 /** Go so many rows down from this one. From none, go to the first that is in view. */
 export function moveFrom(row, step) {
   const rows = allRows();

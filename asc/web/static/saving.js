@@ -4,7 +4,7 @@
 // and its form keeps what was typed and shows the reason.
 import { morph } from "./morphing.js";
 import { isHere, load, persist, post, Refused } from "./requests.js";
-import { focusOn } from "./rows.js";
+import { focusOn, rowsInUse } from "./rows.js";
 import { forgetTyping, hasUnsaved, noteSent } from "./typing.js";
 
 export const SAVED_FORMS = "form[data-save], form[data-autosave]";
@@ -111,7 +111,7 @@ async function postFirst() {
 
 async function refresh() {
   try {
-    const { page } = await persist(() => load(location.href));
+    const { page } = await persist(() => load(location.href, { "Shown-Rows": rowsInUse() }));
     // A change that was made meanwhile is not in this page, and another will be fetched after it.
     if (!queue.length) morph(page);
   } catch (error) {
