@@ -70,6 +70,11 @@ def test_a_typed_pattern_is_read_and_counted_for_its_part_of_speech(lexicon):
     assert lexicon.add_entry("do", "noun").clauses == 0
 
 
+def test_an_adjective_is_typed_as_an_attribute_or_a_predicate(lexicon):
+    added = [lexicon.add_pattern(lexicon.entry("proud"), text) for text in ("proud + noun", "be proud")]
+    assert [(one.construction, one.fixed, one.count) for one in added] == [("V", "", 0), ("nsubj V", "", 0)]
+
+
 def test_a_sheet_tells_namesakes_apart(lexicon):
     rows = sheet(lexicon, "work (noun)")
     assert {(row["verb"], row["pos"]) for row in rows} == {("work", "noun")}

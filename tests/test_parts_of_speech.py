@@ -84,6 +84,28 @@ def test_a_named_place_is_no_evidence():
     assert found(OTHER_NOUNS + varied(seen, "faith", "in", 6), "noun", "faith") == {"V nmod+in": 6}
 
 
+def test_an_of_that_mostly_gives_a_name_is_no_argument():
+    assert found(WITH_OF + varied(seen, "city", "of", 9, upos="PROPN"), "noun", "city") == {"V": 9}
+
+
+def test_a_compound_preposition_is_no_pattern_of_its_noun():
+    in_front = "sat/sit/VERB/0/root in//ADP/3/case front//NOUN/1/obl of//ADP/5/case {}//NOUN/3/nmod"
+    text = "".join(sentence(in_front.format(thing)) for thing in THINGS)
+    assert found(text, "noun", "front") == {"V": 12}
+    assert found(text + varied(seen, "front", "of", 6), "noun", "front") == {"V nmod+of": 18}
+
+
+def test_times_do_not_hide_that_a_slot_is_a_place():
+    text = OTHER_NOUNS * 9 + varied(seen, "turn", "in", 4, bare=100) + seen("turn", "in", "week") * 5
+    assert found(text, "noun", "turn") == {"V": 109}
+
+
+def test_a_phrase_beside_an_infinitive_is_the_infinitives():
+    able = "able//ADJ/0/root run//VERB/1/xcomp/VerbForm=Inf with//ADP/4/case {}//NOUN/1/obl"
+    text = "".join(sentence(able.format(thing)) for thing in THINGS)
+    assert found(text, "adj", "able", "universal") == {"nsubj V xcomp+inf": 12}
+
+
 def test_the_place_of_a_copular_clause_is_no_argument():
     assert found(OTHER_ADJECTIVES + varied(said, "cheap", "at", 4, bare=30), "adj", "cheap") == {"nsubj V": 34}
 
@@ -112,7 +134,8 @@ def test_an_adjectives_infinitive_is_one_slot_under_any_relation():
 
 def test_an_adjectives_phrase_is_an_oblique_under_any_relation():
     text = varied(said, "proud", "of", 2) + varied(said, "proud", "of", 2, relation="nmod")
-    assert found(text, "adj", "proud") == {"nsubj V obl+of": 4}
+    text += said("proud", "of", relation="xcomp")
+    assert found(text, "adj", "proud") == {"nsubj V obl+of": 5}
 
 
 def test_a_complement_clause_needs_only_to_recur():
@@ -196,9 +219,14 @@ def labels(text, word, rules="en"):
 
 def test_labels_are_a_dictionarys():
     it_is = "It/it/PRON/2/expl vital//ADJ/0/root to//PART/4/mark act//VERB/2/csubj/VerbForm=Inf"
+    posible = "posible//ADJ/0/root ir//VERB/1/csubj/VerbForm=Inf"
+    suurune = "maja//NOUN/2/nmod/Case=Gen suurune//ADJ/3/amod kivi//NOUN/0/root"
     angst = "Angst//NOUN/0/root vor//ADP/3/case Hunden/Hund/NOUN/1/nmod/Case=Dat"
     assert labels(said("fond", "of") * 3, "fond") == ["fond of sb/sth"]
     assert labels(attribute("former") * 3, "former") == ["former + noun"]
+    assert labels(said("asleep") * 3, "asleep") == ["be asleep"]
+    assert labels(sentence(posible) * 3, "posible", "es") == ["es posible hacer algo"]
+    assert labels(sentence(suurune) * 3, "suurune", "et") == ["kelle/mille suurune"]
     assert labels(sentence(it_is) * 3, "vital") == ["it is vital to do"]
     assert labels(seen("access", "to") * 3, "access") == ["access to sb/sth"]
     assert labels(sentence(angst) * 3, "Angst", "de") == ["Angst vor jdm/etw"]

@@ -88,7 +88,9 @@ def _borrowed(known: dict[Choice, str], rules: Rules) -> dict[Choice, str]:
 class WordOrder(NamedTuple):
     """Where a dictionary puts the verb among its labels. `reflexive` is the pronoun before a headword: "sich ".
 
-    `attributive` is the label of an adjective that only stands by its noun, and a German noun has a `capital`.
+    An adjective without a complement is `attributive`, "good + noun", or `predicative`, "be good". With a clause as
+    its subject it is `impersonal`: "es posible que ...". The slots that are `preceding` stand before their headword:
+    "mille suurune". A German noun has a `capital`.
     """
 
     clause_last: bool = False
@@ -96,7 +98,10 @@ class WordOrder(NamedTuple):
     reflexive: str = ""
     obliques_first: bool = False
     after_verb: tuple[str, ...] = ()
+    preceding: tuple[Choice, ...] = ()
     attributive: str = ""
+    predicative: str = ""
+    impersonal: str = ""
     capital: bool = False
 
     @classmethod
@@ -110,14 +115,30 @@ class WordOrder(NamedTuple):
             reflexive=reflexive,
             obliques_first=labels.obliques_first,
             after_verb=tuple(labels.after_verb),
+            preceding=tuple(map(Choice.parse, labels.preceding)),
             attributive=labels.attributive,
+            predicative=labels.predicative,
+            impersonal=labels.impersonal,
             capital=labels.capital,
         )
 
     def precedes_verb(self, choice: Choice) -> bool:
         """Chinese has "對 某人 說", but "畢業 於 某物"."""
+        if choice.required in self.preceding:
+            return True
         markers = [choice.name] if choice.name else [one.adposition for one in choice.variants if one.relation == "obl"]
         return self.obliques_first and any(marker and marker not in self.after_verb for marker in markers)
+
+    def headword_in(self, pattern: Construction, headword: str) -> str:
+        """Return a headword with what shows its use in a pattern: the "+ noun" of "good + noun"."""
+        template = ""
+        if not pattern.choices:
+            template = self.attributive
+        elif pattern.choices == (SUBJECT,):
+            template = self.predicative
+        elif pattern.subjects and all(_has(choice, "csubj") for choice in pattern.subjects):
+            template = self.impersonal
+        return (template or "{verb}").replace("{verb}", headword)
 
 
 VERB_FIRST = WordOrder()
@@ -172,8 +193,8 @@ def pattern_label(
     """Return the label of a verb or an expression, or "be based on sth" if it has the `passive_verb` "be based"."""
     if order.capital:
         headword = headword.title()
-    if order.attributive and not pattern.choices and not fixed:
-        return order.attributive.replace("{verb}", headword)
+    if not fixed:
+        headword = order.headword_in(pattern, headword)
     rest = as_passive(pattern) if passive_verb else None
     if rest is not None:
         return construction_label(rest, passive_verb, label, fixed, order)

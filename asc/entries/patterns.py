@@ -132,13 +132,18 @@ class _PatternReader:
         if not typed and not named:
             return Pattern("", "", (), f"{where}there is neither a verb nor a pattern.")
         try:
-            asides = self._split_off_asides(rewritten, named, where)
+            asides = self._split_off_asides(self._without_its_noun(rewritten), named, where)
             words = self.speller.with_known_labels(split_pattern(asides.rest, self.rules))
             readings = self._readings_in_any_spelling(named.split(), words, asides.implied, where)
         except TableError as fault:
             return Pattern(named, typed or named, (), str(fault), where)
         readings = [self._with_bare_adpositions(reading) for reading in readings]
         return Pattern(readings[0].verb, typed or readings[0].verb, tuple(readings), "", where, asides.remarks)
+
+    def _without_its_noun(self, typed: str) -> str:
+        """The "noun" of "former + noun" is no fixed word."""
+        before, _, after = self.rules.labels.attributive.partition("{verb}")
+        return typed.removeprefix(before).removesuffix(after)
 
     def _readings_in_any_spelling(self, named: list[str], words: list[str], implied: str, where: str) -> list[Reading]:
         """Read the words as they are. If that leaves a word unknown, it may be the verb in another spelling."""

@@ -130,6 +130,10 @@ class Government(Section):
     general_words: Count
     general_share: Share
     general_fillers: Count
+    naming_share: Share
+    prepositional: Conditions
+    prepositional_share: Share
+    prepositional_at_least: Count
     complements: Relations
     complement_share: Share
     common_share: Share

@@ -141,6 +141,9 @@ class Labels(Section):
     halves: dict[str, Annotated[Values, Field(min_length=2, max_length=3)]] = {}
     headword: Spellings = {}
     attributive: str = ""
+    predicative: str = ""
+    impersonal: str = ""
+    preceding: Values = ()
     capital: StrictBool = False
     passive: str = ""
     participle: Conditions = ()

@@ -28,6 +28,8 @@ OTHERS_PRIOR = 50
 REASONS = {
     "untelling": "too few of its uses are telling, as adverbs, times and comparisons are not",
     "complement": "it is a complement clause, and recurs",
+    "preposition": "the word is nearly always a bare oblique with it, so the two are a compound preposition",
+    "naming": "it goes with most words, and with this one it mostly gives a name",
     "general": "it goes with most words, and this one has it too seldom, or with too few fillers, to govern it",
     "seldom_without": "the word is seldom without it",
     "set_phrase": "it has too few different fillers to be more than a set phrase",
@@ -48,6 +50,8 @@ def slot_verdicts(counts: UseCounts, rules: Rules) -> pl.DataFrame:
     tests = {
         "untelling": TELLING < limits.at_least,
         "complement": pl.col("is_complement") & (SHARE >= limits.complement_share),
+        "preposition": _is_compound_preposition(limits),
+        "naming": _is_naming(limits),
         "general": _is_merely_general(limits),
         "seldom_without": _is_seldom_without(limits),
         "set_phrase": pl.col("fillers") < limits.fillers_at_least,
@@ -93,11 +97,11 @@ def _uses(counts: UseCounts, rules: Rules) -> pl.DataFrame:
 
 def _slots(uses: pl.DataFrame, population: pl.Expr) -> pl.DataFrame:
     slots = uses.group_by(SLOT).agg(
-        TELLING.sum(),
+        pl.col("telling", "count", "name", "prepositional").sum(),
         pl.col("is_general", "is_complement").first(),
         clauses=pl.col("open").first().cast(pl.Int64).clip(1),
         fillers=pl.col("filler").filter(TELLING > 0).n_unique(),
-        is_place=2 * COUNT.filter("is_place").sum() > COUNT.sum(),
+        is_place=2 * COUNT.filter("is_place").sum() > COUNT.filter(~pl.col("is_free")).sum(),
     )
     in_slot = TELLING.sum().over("slot")
     return slots.with_columns(
@@ -108,6 +112,17 @@ def _slots(uses: pl.DataFrame, population: pl.Expr) -> pl.DataFrame:
 
 def _in_class(rules: Rules, *names: str) -> pl.Expr:
     return pl.col("kind").is_in(list(class_numbers(rules, *names)))
+
+
+def _is_compound_preposition(limits: Government) -> pl.Expr:
+    """One says "in addition to", but seldom "an addition to". "Access to" is a subject or an object too."""
+    uses = pl.col("prepositional")
+    return (uses >= limits.prepositional_share * COUNT) & (uses >= limits.prepositional_at_least)
+
+
+def _is_naming(limits: Government) -> pl.Expr:
+    """The "of" of "the province of Soria" says which province it is."""
+    return pl.col("is_general") & (pl.col("name") >= limits.naming_share * COUNT)
 
 
 def _is_merely_general(limits: Government) -> pl.Expr:

@@ -21,7 +21,8 @@ from asc.corpus.words import Words
 # No lemma has these hashes, but by a chance of one in 2 ** 63.
 NUMERAL = 1
 REFLEXIVE = 2
-USE_SUMS = ("count", "near", "fronted", "with_object", "marked", "passive", "numbered", "name", "telling")
+USE_SUMS = ("count", "near", "fronted", "with_object", "marked", "passive", "numbered", "name")
+GOVERNMENT_SUMS = ("telling", "prepositional")
 FIXABLE_SUMS = ("fixable", "plural", "bare", "indefinite")
 VERB_SUMS = ("clauses", "complete", "open", "with_subject", "with_object", "with_iobj", "with_complement")
 WITH_CLAUSE_SUMS = ("obj_and_clause", "iobj_and_clause")
@@ -41,7 +42,7 @@ class UseCounts(NamedTuple):
 
     verbs: Annotated[pl.DataFrame, Sums(*VERB_SUMS, *WITH_CLAUSE_SUMS)]
     slots: Annotated[pl.DataFrame, Sums()]
-    uses: Annotated[pl.DataFrame, Sums(*USE_SUMS, *FIXABLE_SUMS)]
+    uses: Annotated[pl.DataFrame, Sums(*USE_SUMS, *GOVERNMENT_SUMS, *FIXABLE_SUMS)]
     verb_slots: Annotated[pl.DataFrame, Sums("filled")]
     fillers: Annotated[pl.DataFrame, Sums("core")]
     places: Annotated[pl.DataFrame, Sums("count", "clitic", "beside_clitic")]
@@ -139,8 +140,10 @@ def _uses_having(words: Words, clauses: Clauses, dependents: Dependents, use: Ro
     fixable_rows = clauses.dependents.compress(dependents.fixable)
     is_telling = dependents.counted.compress(dependents.scored)
     is_telling &= ~words.meets(words.rules.government.untelling, scored_rows)
+    is_prepositional = words.meets(words.rules.government.prepositional, clauses.rows)
     return {
         "telling": scored.compress(is_telling),
+        "prepositional": use.compress(dependents.scored & is_prepositional[clauses.clause]),
         "near": scored.compress(cues["next_to_verb"] | cues["first_after"]),
         "fronted": scored.compress(cues["before_subject"]),
         "with_object": scored.compress(cues["has_object"]),

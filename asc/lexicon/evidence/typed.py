@@ -25,6 +25,9 @@ from asc.lexicon.notation import fixed_words
 def in_labels(counter: Counter, entry: Entry, text: str) -> Typed:
     """The verb may be left out. If it is there, the text is also the pattern's label."""
     text = tidied("label", text)
+    attributive = counter.table.rules.labels.attributive.replace("{verb}", entry.headword)
+    if attributive and text.lower() == attributive.lower():
+        return Typed(Construction(()), "")
     pattern = read_pattern(entry.verb, text, counter.table)
     if pattern.problem:
         raise LexiconError(pattern.problem)
