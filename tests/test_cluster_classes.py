@@ -13,9 +13,10 @@ from web_helpers import finished, shared_application, signed_in
 
 import asc
 from asc.collocates.fields import Fields
+from asc.collocates.names import named
 from asc.collocates.space import ALIKE, DEVIATIONS, Space
 from asc.collocates.vocabulary import Vocabulary
-from asc.collocates.word_classes import in_corpus
+from asc.collocates.word_classes import CLASSES, in_corpus
 from asc.semantics.classes.adjectives import ADJECTIVE_CLASSES, adjective_probabilities
 from asc.semantics.classes.probe import bundled
 from asc.semantics.vectors import unit
@@ -77,6 +78,28 @@ def test_a_name_has_the_commonest_words_in_the_table_the_plot_and_the_profile(mo
     assert rows(run.out)[0]["name"] == "food: pizza, salad"
     assert "food: pizza, salad" in Path("map.svg").read_text()
     assert "food: pizza, salad" in cli("profile", "c.conllu", "see", "--cluster").out
+
+
+@pytest.mark.parametrize(
+    ("being_food", "name"),
+    [
+        ({"hunger": 0.3, "soup": 0.9, "bread": 0.7}, "food: soup, bread"),
+        ({"hunger": 0.3, "soup": 0.9}, "food: soup"),
+        ({"hunger": 0.3, "soup": 0.7}, "hunger"),
+        ({"plate": 0.5, "menu": 0.5}, "plate"),
+        ({"car": 0.0, "bus": 0.0, "soup": 0.9}, "car"),
+        ({"plate": 0.7}, "plate"),
+        ({"soup": 0.9}, "food: soup"),
+    ],
+)
+def test_a_name_cites_only_words_that_are_surely_of_its_class(being_food, name):
+    """The first word is the exemplar, and by far the commonest."""
+    words = list(being_food)
+    classes = np.zeros((len(words), len(CLASSES)), np.float32)
+    classes[:, CLASSES.index("food")] = list(being_food.values())
+    members = pl.DataFrame({"collocate": words, "frequency": [50, 1, 1][: len(words)], "word": range(len(words))})
+    clusters = members.with_columns(headword=pl.lit("have"), cluster=1, exemplar=pl.lit(words[0]))
+    assert set(named(clusters, pl.DataFrame(), classes, None)["name"]) == {name}
 
 
 def test_pairs_that_the_corpus_lacks_are_grouped_too(model):

@@ -9,7 +9,8 @@ from asc.semantics.taxonomy import Taxonomy
 from asc.semantics.vectors import Matrix
 
 LIKELY = 0.4  # The least mean probability of a class that names a cluster. A wrong name is worse than none.
-DOUBT = 0.5  # So many words of no class are counted in, since one word alone is often misread.
+SURE = 0.6  # A name cites only words that are of its class with this probability.
+SURE_ALONE = 0.8  # For a word that no second one bears out, since one word alone is often misread.
 WORDS_IN_NAME = 2
 COVERED = 0.6
 MIN_WEIGHT = 0.3  # The first three senses, if the concept is near them.
@@ -31,21 +32,32 @@ def named(clusters: pl.DataFrame, words: pl.DataFrame, classes: Matrix, taxonomy
 
 
 def _class_names(clusters: pl.DataFrame, classes: Matrix) -> pl.DataFrame:
-    """Return headword, cluster and name: the members' likeliest class, the exemplar and the commonest other word."""
-    word = pl.col("collocate")
-    exemplar_first = word != pl.col("exemplar")
-    members = clusters.sort(*CLUSTER, exemplar_first, -pl.col("frequency"), word)
-    shown = word.head(WORDS_IN_NAME).str.join(", ")
-    groups = members.group_by(CLUSTER, maintain_order=True).agg(shown=shown, size=pl.len())
+    """Return headword, cluster and name: the members' likeliest class, and the commonest words that are surely of it.
 
-    sizes = groups["size"].to_numpy().astype(np.intp)
+    *Faim* may have strayed in among *enfant* and *femme*, but it does not stand in their name.
+    """
+    members = clusters.sort(*CLUSTER)
+    sizes = members.group_by(CLUSTER, maintain_order=True).len()["len"].to_numpy().astype(np.intp)
     starts = sizes.cumsum() - sizes
     probabilities = classes[members["word"].to_numpy()]
-    totals = np.add.reduceat(probabilities, starts)
-    likeliest = pl.Series(CLASSES).gather(totals.argmax(axis=1))
-    is_likely = totals.max(axis=1) >= LIKELY * (sizes + DOUBT)
-    groups = groups.with_columns(name=likeliest + ": " + groups["shown"])
-    return groups.filter(is_likely).select(*CLUSTER, "name")
+    likeliest = np.add.reduceat(probabilities, starts).argmax(axis=1).repeat(sizes)
+    members = members.with_columns(
+        word_class=pl.Series(CLASSES).gather(likeliest),
+        probability=probabilities[np.arange(len(members)), likeliest],
+    )
+
+    probability = pl.col("probability")
+    sure = members.filter(probability.mean().over(CLUSTER) >= LIKELY, probability >= SURE)
+    is_borne_out = (pl.len().over(CLUSTER) > 1) | (probability >= SURE_ALONE)
+    # A word that is beyond doubt may pass one that is a little commoner. A pair that the corpus lacks has frequency 0.
+    merit = (pl.col("frequency") + 1) * (probability.round(3) - LIKELY)
+    cited = pl.col("collocate").head(WORDS_IN_NAME).str.join(", ")
+    return (
+        sure.filter(is_borne_out)
+        .sort(-merit, "collocate")
+        .group_by(CLUSTER)
+        .agg(name=pl.col("word_class").first() + ": " + cited)
+    )
 
 
 def _concept_names(clusters: pl.DataFrame, words: pl.DataFrame, taxonomy: Taxonomy) -> pl.DataFrame:
