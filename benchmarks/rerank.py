@@ -2,9 +2,11 @@
 
     python benchmarks/rerank.py scores FOLDER    # FOLDER has search/ and lexicons/
     python benchmarks/rerank.py senses FOLDER    # FOLDER has meaning/ and arguments/
+    python benchmarks/rerank.py forms TREEBANK   # Any UD treebank with features
     python benchmarks/rerank.py speed INDEX      # An index with 100,000 adpositions or more
 
-A task is to find one semantic role among the uses of one preposition, or one sense among those of a verb.
+A task is to find one semantic role among the uses of one preposition, one sense among those of a verb, or the hits
+that have one formal property.
 """
 
 import os
@@ -17,11 +19,13 @@ from statistics import mean
 
 import numpy as np
 import polars as pl
+import polars.selectors as cs
 from timing import header, row
 
 from asc.corpus.corpus import Corpus
 from asc.evaluation.ranking import drawn_runs, judge_seeds
 from asc.progress import log
+from asc.search.hits import find_hits
 from asc.search.queries import parse_query
 from asc.search.ranking.reading import NOTHING_READ
 from asc.search.ranking.reranking import Reranker
@@ -32,6 +36,18 @@ from asc.semantics.resources import Resources
 QUERY = "pattern {{ G -> O; O -[case]-> P; P [{}] }}"
 SEEDS = (5, 15)
 DRAWS = 10
+OBJECTS = "pattern { V -[obj]-> N }"
+VERBS = "pattern { V [upos=VERB] }"
+FORMS = {
+    "Plural objects": (OBJECTS, "with { N [Number=Plur] }"),
+    "Objects with an adjective": (OBJECTS, "with { N -[amod]-> A }"),
+    "Objects without a determiner": (OBJECTS, "without { N -[det]-> D }"),
+    "Objects of a verb in the past": (OBJECTS, "with { V [Tense=Past] }"),
+    "Verbs with a passive subject": (VERBS, "with { V -[nsubj:pass]-> S }"),
+    "Verbs of relative clauses": (VERBS, "with { H -[acl:relcl]-> V }"),
+    "Infinitives": (VERBS, "with { V [VerbForm=Inf] }"),
+}
+FORM_HITS = 1000
 
 
 def tasks(corpus, roles, options):
@@ -56,6 +72,19 @@ def sense_tasks(corpus, senses, options):
         for sense, count in Counter(found.drop_nulls()).items():
             if 15 <= count <= found.count() * 2 / 3:
                 yield reranker, found == sense
+
+
+def form_tasks(corpus, options):
+    """Yield a name, a reranker, and for each of its hits whether it has the property."""
+    rerankers = {}
+    for name, (text, condition) in FORMS.items():
+        if text not in rerankers:
+            query = parse_query(text)
+            rerankers[text] = Reranker(corpus, query, RankerSettings.of(query, **options), limit=FORM_HITS)
+        reranker = rerankers[text]
+        having = find_hits(corpus, parse_query(f"{text} {condition}"))
+        key = pl.struct("sent_id", cs.ends_with(".id"))
+        yield name, reranker, reranker.hits.select(key.is_in(having.select(key).to_series().implode())).to_series()
 
 
 def drawn(reranker, truth, true, false=0):
@@ -104,6 +133,20 @@ def senses(folder):
         row(language, str(len(results)), *means)
 
 
+def forms(treebank):
+    corpus = Corpus(treebank)
+    settings = {
+        "No options": {},
+        "Corpus vectors": {"resources": Resources("corpus")},
+        "`lemma,syntax`": {"similarities": ["lemma", "syntax"]},
+    }
+    header("Property", "Share of hits", *(f"{name}: 5 true / and 5 false" for name in settings))
+    for alike in zip(*(form_tasks(corpus, options) for options in settings.values()), strict=True):
+        name, _, truth = alike[0]
+        cells = [f"{drawn(reranker, truth, 5):.2f} / {drawn(reranker, truth, 5, 5):.2f}" for _, reranker, _ in alike]
+        row(name, f"{truth.mean():.0%}", *cells)
+
+
 def seconds(function, *arguments):
     start = time.perf_counter()
     result = function(*arguments)
@@ -111,24 +154,29 @@ def seconds(function, *arguments):
 
 
 def speed(index):
-    """The first ranking counts all that follows the search. The vector cache is empty for each size."""
+    """The first ranking counts all that follows the search. The vector cache is empty for each size.
+
+    The corpus's vectors are learnt once for an index, which keeps them, so they are timed apart. All are seconds.
+    """
     corpus = Corpus(index)
     query = parse_query(QUERY.format("upos=ADP"))
-    header("Hits", "First ranking (s)", "The model's reading (s)", "From the cache (s)", "Each later ranking (s)")
+    header("Hits", "The corpus's vectors", "First ranking", "The model's reading", "From the cache", "A later ranking")
     for size in (10_000, 100_000):
         with tempfile.TemporaryDirectory() as cache:
             os.environ["ASC_CACHE"] = cache
             reranker = Reranker(corpus, query, limit=size)
             labels = pl.repeat(None, size, dtype=pl.Boolean, eager=True).scatter(range(0, 1500, 100), True)
+            learning, _ = seconds(reranker.settings.resources.corpus_vectors, corpus)
             first, _ = seconds(reranker.ranked, labels, True, NOTHING_READ)
             cold, _ = seconds(reranker.final_reading, labels)
             warm, reading = seconds(reranker.final_reading, labels)
             later, _ = seconds(reranker.ranked, labels, True, reading)
-        row(f"{size:,}", first, cold, warm, later)
+        row(f"{size:,}", learning, first, cold, warm, later)
 
 
 if __name__ == "__main__":
-    if len(sys.argv) != 3 or sys.argv[1] not in {"scores", "senses", "speed"}:
+    commands = {"scores": scores, "senses": senses, "forms": forms, "speed": speed}
+    if len(sys.argv) != 3 or sys.argv[1] not in commands:
         sys.exit(__doc__)
     log.setLevel("ERROR")
-    {"scores": scores, "senses": senses, "speed": speed}[sys.argv[1]](Path(sys.argv[2]))
+    commands[sys.argv[1]](Path(sys.argv[2]))

@@ -55,6 +55,15 @@ class Feature:
         texts = pl.repeat("(none)", len(hits), eager=True)
         return texts.scatter(joined["at"], joined["text"])
 
+    def counts_in(self, hits: Rows) -> Rows:
+        """Return for each value how many of these hits have it."""
+        return np.bincount(self.having[hits].indices, minlength=len(self.values))
+
+    @cached_property
+    def counts(self) -> Rows:
+        """For each value, how many of all hits have it."""
+        return np.bincount(self.having.indices, minlength=len(self.values))
+
     @cached_property
     def centre(self) -> Matrix:
         """The mean of all hits' points."""

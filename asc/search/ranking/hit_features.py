@@ -162,7 +162,7 @@ def _axes(feature: Feature, vectors: Vectors) -> Matrix:
     """
     points = vectors.of(feature.values)
     known = placed(points)
-    counts = np.bincount(feature.having[feature.sample].indices, minlength=len(points))
+    counts = feature.counts_in(feature.sample)
     seen = known & (counts > 0)
     if seen.sum() < 2:
         return np.zeros((len(points), 1), np.float32)

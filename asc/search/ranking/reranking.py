@@ -31,6 +31,7 @@ from asc.search.ranking.reading import NOTHING_READ, Reader, Reading
 from asc.search.ranking.reasons import centroid_reasons, learned_reasons
 from asc.search.ranking.seeds import hits_labelled, read_hit_labels
 from asc.search.ranking.settings import RankerSettings
+from asc.search.ranking.shared_traits import Lifts, trait_lifts
 from asc.search.ranking.surroundings import PASSAGE_PREFIX, PREFIX, Surroundings
 from asc.semantics import hub
 from asc.semantics.resources import Resources
@@ -120,28 +121,30 @@ class Reranker:
 
         if reading is None:
             reading = self.final_reading(labels)
+        by_syntax = self._features if "syntax" in self.settings.similarities else []
+        lifts = trait_lifts(by_syntax, true, false, len(self.hits))
         if reading.covers(true if len(true) else false):
-            odds, reasons = self._by_reading(labels, reading, why)
+            odds, reasons = self._by_reading(labels, reading, lifts, why)
         else:
             plain = learned_odds(self._features, true, false, len(self.hits))
-            odds, reasons = _explained(self._features, plain, why)
+            odds, reasons = _explained(self._features, plain, lifts, why)
         scores = expit(odds)
         scores[true] = 1
         scores[false] = 0
         return _Scored(scores, reasons)
 
-    def _by_reading(self, labels: pl.Series, reading: Reading, why: bool) -> _Scored:
+    def _by_reading(self, labels: pl.Series, reading: Reading, lifts: Lifts, why: bool) -> _Scored:
         """Return log odds by the model's features for the hits that it has read, and an estimate for the others."""
         own = labels[reading.hits]
         whole = Whole(len(self.hits), np.searchsorted(reading.hits, self.reader.drawn))
         odds = learned_odds(reading.features, hits_labelled(own, True), hits_labelled(own, False), len(own), whole)
-        read = _explained(reading.features, odds, why)
+        read = _explained(reading.features, odds, lifts.of(reading.hits), why)
         if len(own) == len(self.hits):
             return read
 
         seeds = hits_labelled(labels, labels.any())
-        estimate = estimated_odds(self._features, seeds, reading.hits, read.scores, len(self.hits))
-        merged = _explained(self._features, estimate, why)
+        estimate = estimated_odds(self._features, seeds, reading.hits, odds.total, len(self.hits))
+        merged = _explained(self._features, estimate, lifts, why)
         merged.scores[reading.hits] = read.scores
         if merged.reasons is not None:
             merged.reasons.scatter(reading.hits, read.reasons)
@@ -204,8 +207,11 @@ def _columns_after(prefix: str, table: pl.DataFrame) -> pl.DataFrame:
     return table.select(cs.starts_with(prefix)).rename(lambda name: name.removeprefix(prefix))
 
 
-def _explained(features: list[Feature], odds: LogOdds, why: bool) -> _Scored:
-    return _Scored(odds.total, learned_reasons(features, odds.parts) if why else None)
+def _explained(features: list[Feature], odds: LogOdds, lifts: Lifts, why: bool) -> _Scored:
+    total = odds.total + lifts.parts.sum(axis=0)
+    if not why:
+        return _Scored(total, None)
+    return _Scored(total, learned_reasons(lifts.features + features, np.vstack([lifts.parts, odds.parts])))
 
 
 def rerank(
