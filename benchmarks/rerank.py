@@ -3,7 +3,7 @@
     python benchmarks/rerank.py scores FOLDER    # FOLDER has search/ and lexicons/
     python benchmarks/rerank.py senses FOLDER    # FOLDER has meaning/ and arguments/
     python benchmarks/rerank.py forms TREEBANK   # Any UD treebank with features
-    python benchmarks/rerank.py speed INDEX      # An index with 100,000 adpositions or more
+    python benchmarks/rerank.py speed INDEX      # Its first 10,000 and 100,000 adpositions are ranked
 
 A task is to find one semantic role among the uses of one preposition, one sense among those of a verb, or the hits
 that have one formal property.
@@ -143,6 +143,8 @@ def forms(treebank):
     header("Property", "Share of hits", *(f"{name}: 5 true / and 5 false" for name in settings))
     for alike in zip(*(form_tasks(corpus, options) for options in settings.values()), strict=True):
         name, _, truth = alike[0]
+        if min(truth.sum(), (~truth).sum()) <= 5:
+            continue  # Too few to draw seeds from, as with a tag that this treebank does not use.
         cells = [f"{drawn(reranker, truth, 5):.2f} / {drawn(reranker, truth, 5, 5):.2f}" for _, reranker, _ in alike]
         row(name, f"{truth.mean():.0%}", *cells)
 
@@ -165,13 +167,14 @@ def speed(index):
         with tempfile.TemporaryDirectory() as cache:
             os.environ["ASC_CACHE"] = cache
             reranker = Reranker(corpus, query, limit=size)
-            labels = pl.repeat(None, size, dtype=pl.Boolean, eager=True).scatter(range(0, 1500, 100), True)
+            hits = len(reranker.hits)
+            labels = pl.repeat(None, hits, dtype=pl.Boolean, eager=True).scatter(range(0, 1500, 100), True)
             learning, _ = seconds(reranker.settings.resources.corpus_vectors, corpus)
             first, _ = seconds(reranker.ranked, labels, True, NOTHING_READ)
             cold, _ = seconds(reranker.final_reading, labels)
             warm, reading = seconds(reranker.final_reading, labels)
             later, _ = seconds(reranker.ranked, labels, True, reading)
-        row(f"{size:,}", learning, first, cold, warm, later)
+        row(f"{hits:,}", learning, first, cold, warm, later)
 
 
 if __name__ == "__main__":
