@@ -252,6 +252,16 @@ def test_a_word_of_another_part_of_speech_is_named_as_that():
         asc.extract(path, pos="nuon")
 
 
+def test_what_does_not_fit_a_noun_says_so():
+    path = write("a.conllu", WORK + seen("thing") * 3)
+    with pytest.raises(AscError, match="needs pairs of slots"):
+        asc.extract(path, pos="noun", method="bigram")
+    with pytest.raises(AscError, match="Nouns, and only they, have nmod"):
+        asc.count_hits(path, construction="V nmod+on")
+    assert list(asc.explain(path, "work", pos="noun")["slot"]) == ["nmod+on"]
+    assert asc.explain(path, "thing", pos="noun").empty
+
+
 def test_search_and_attest_count_what_extract_does():
     corpus = asc.Corpus(write("a.conllu", WORK), "en", pos="noun")
     assert asc.count_hits(corpus, construction="V nmod+on", verbs="work") == 5

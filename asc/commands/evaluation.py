@@ -41,7 +41,7 @@ def evaluate(
     ],
     gold: Annotated[
         Path | None,
-        typer.Option(metavar="FILE", help="The columns verb and construction, or headword, collocate and group."),
+        typer.Option(metavar="FILE", help="The columns verb, construction and any pos, or headword, collocate, group."),
     ] = None,
     labels: Annotated[
         Path | None,

@@ -38,6 +38,8 @@ def extract(
     check_threshold(threshold)
     tiers = checked_tiers(tiers) or TIERS
     if method == "bigram":
+        if corpus.pos == "noun":
+            raise AscError(f"The bigram method needs pairs of slots, which nouns lack. Leave out {setting('method')}.")
         frames = _bigram_frames(corpus, verbs, min_clauses)
         found = with_shares(bigram.constructions(frames, threshold), frames)
         found = found.sort("verb", -COUNT, "construction")

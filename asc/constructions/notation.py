@@ -19,12 +19,13 @@ from itertools import product
 from math import prod
 
 from asc.caching import cached_property
-from asc.errors import TableError, suggestion
+from asc.errors import TableError, setting, suggestion
 from asc.files import clean
 from asc.rules.names import ud_features
 
 VERB = "V"
 SUBJECTS = ("nsubj", "csubj")
+OF_NOUNS = ("nmod", "acl")
 OBLIQUES = ("obl", "nmod")
 CLAUSAL = ("csubj", "ccomp", "xcomp", "advcl", "acl")
 POOLS = ("goal", "source", "place")
@@ -219,6 +220,8 @@ class Construction:
         """Refuse a typed construction with a slot that cannot occur."""
         for relation in sorted({slot.relation for slot in self.slots} - set(known)):
             hint = suggestion(relation, known) or " Write slots, as in nsubj V obj obl+to."
+            if (relation in OF_NOUNS) != ("nsubj" not in known):
+                hint += f" Nouns, and only they, have {' and '.join(OF_NOUNS)}: see {setting('pos')}."
             raise TableError(f"{where}'{relation}' is no relation that can be a slot.{hint}")
 
     @cached_property

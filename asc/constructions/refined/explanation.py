@@ -76,8 +76,11 @@ class Explainer:
         if not self.table.rules.heads_are_verbs:
             verdicts = self.verdicts.filter(verb=pl.Series([verb]).hash().item())
             judged = {row["slot"]: row for row in verdicts.iter_rows(named=True) if row["slot"] in judged}
+        slots = seen.keys() | counts.keys()
+        if "nsubj" not in self.table.rules.slots:
+            slots.discard(NO_SUBJECT.number)
         rows = []
-        for slot in seen.keys() | counts.keys():
+        for slot in slots:
             rows.append(self._slot(slot, seen.get(slot, UNSEEN), counts.get(slot), judged.get(slot), slot in kept))
         for expression, clauses in frames.verbs().remove(verb=verb).rows():
             reason = f"One word form has taken over a slot, so these {clauses:,} clauses are a verb of their own."
@@ -127,7 +130,7 @@ def _by_slot(table: pl.DataFrame, verb: str) -> dict[int, Row]:
 
 def _status(slot: int, seen: Row, arguments: int, is_judged: bool, rules: Rules) -> str:
     if slot == NO_SUBJECT.number and not rules.heads_are_verbs:
-        return "An adjective has no subject as a bare attribute, and a noun never has one."
+        return "An adjective has no subject as a bare attribute."
     if seen["never"] and not rules.heads_are_verbs:
         return "The rules say that this is never an argument."
     if slot == NO_SUBJECT.number:
