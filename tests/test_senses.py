@@ -118,6 +118,19 @@ def test_in_a_sorted_table_only_the_corrected_and_the_confirmed_rows_become_seed
     assert members(again[again.status == "seed"]) == {"1": {"shop"}, "2": {"door", "farm", "gate"}}
 
 
+def test_a_numbered_sense_that_comes_back_with_decimals_is_no_correction(model, corpus):
+    asc.find_senses(corpus, seeds=seeds("shop,2,1", "door,2,2"), rules="en").to_csv("sorted.csv", index=False)
+    pd.read_csv("sorted.csv").to_csv("saved.csv", index=False)
+    again = asc.find_senses(corpus, seeds="saved.csv", rules="en")
+    assert members(again[again.status == "seed"]) == {"1": {"shop"}, "2": {"door"}}
+
+
+def test_a_table_with_no_correction_is_all_seeds_and_a_note_says_so(model, corpus, caplog):
+    table = asc.find_senses(corpus, seeds=asc.find_senses(corpus, rules="en"), rules="en")
+    assert set(table.status) == {"seed"}
+    assert "each of its rows is a seed" in caplog.text
+
+
 def test_a_passive_subject_is_an_object_and_a_subject_after_a_dummy_is_named_once(model):
     passive = "{0}//NOUN/3/nsubj:pass was/be/AUX/3/aux:pass run//VERB/0/root/Voice=Pass"
     there = "There/there/PRON/2/expl is/be/VERB/0/root/VerbForm=Fin a//DET/4/det {0}//NOUN/2/nsubj"

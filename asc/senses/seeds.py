@@ -26,7 +26,7 @@ def read_seeds(source: TableSource) -> pl.DataFrame:
     """Return row, sent_id, id and sense for the rows that have a sense."""
     name = table_name(source)
     table = read_table(source, [], ["sent_id", "id", "sense"])
-    table = table.remove(sense="")
+    table = table.remove(sense="").with_columns(sense=whole_numbers(pl.col("sense")))
     if table.is_empty():
         raise TableError(f"{name} has no seed. Write a name or a number in the column 'sense' of a few rows.")
     if "status" in table.columns:
@@ -36,7 +36,7 @@ def read_seeds(source: TableSource) -> pl.DataFrame:
     bad = table.filter(number.is_null() | lacks_sentence)
     if len(bad):
         raise TableError(f"{name}, row {bad['row'][0]}: give the sent_id, and as id the verb's number in its sentence.")
-    return table.select("row", "sent_id", id=number, sense=whole_numbers(pl.col("sense")))
+    return table.select("row", "sent_id", number.alias("id"), "sense")
 
 
 def _as_edited(table: pl.DataFrame, name: str) -> pl.DataFrame:
@@ -45,10 +45,11 @@ def _as_edited(table: pl.DataFrame, name: str) -> pl.DataFrame:
     If there is nothing else, the rows were picked as they are.
     """
     has_proposal = pl.col("sense").str.contains(rf"^{PROPOSAL} \d+: ")
-    is_as_sorted = pl.col("sense") == pl.col("sorted_as") if "sorted_as" in table.columns else False
+    is_as_sorted = pl.col("sense") == whole_numbers(pl.col("sorted_as")) if "sorted_as" in table.columns else False
     is_confirmed = pl.col("status").str.to_lowercase() == SEED
     edited = table.filter(is_confirmed | ~(has_proposal | is_as_sorted))
     if edited.is_empty():
+        log.warning("No sense in %s has been corrected, so each of its rows is a seed as it stands.", name)
         return table
     if len(edited) < len(table):
         log.info("Took %s from %s. In the other rows the sense is still asc's.", counted(len(edited), "seed"), name)
