@@ -69,6 +69,11 @@ def setting(name: str, value: object = None) -> str:
     return option if value is None or value is True else f"{option} {value}"
 
 
+def command_advice(text: str) -> str:
+    """Return advice to run a command, or nothing in an interface whose users run none."""
+    return "" if setting_names.get() else text
+
+
 def close_matches(word: str, known: Iterable[str]) -> list[str]:
     """Return the few known words that resemble `word` in any letter case, the closest first."""
     spellings: dict[str, list[str]] = {}

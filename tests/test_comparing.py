@@ -1,7 +1,9 @@
 """Comparisons, alternations and productivity, against SciPy, Grew queries and counting by hand."""
 
 import random
+import re
 from itertools import combinations
+from pathlib import Path
 
 import numpy as np
 import polars as pl
@@ -10,7 +12,7 @@ from helpers import DATA, EN, ET, needs_data, sentence, write
 from scipy import stats
 
 import asc
-from asc.comparing.differences import with_differences
+from asc.comparing.differences import COUNTS, with_differences
 
 EWT = DATA / "treebanks/en_ewt.conllu.gz"
 DITRANSITIVE = "nsubj V iobj obj"
@@ -45,13 +47,34 @@ def test_the_statistics_are_scipys():
     for row in table.iter_rows(named=True):
         a, b, of_a, of_b = (row[name] for name in columns)
         test = stats.chi2_contingency([[a, of_a - a], [b, of_b - b]], correction=False, lambda_="log-likelihood")
-        assert row["g2"] == pytest.approx(test.statistic, abs=1e-4) and row["p"] == pytest.approx(test.pvalue)
+        assert row["g2"] == pytest.approx(test.statistic, abs=1e-4)
+        if test.expected_freq.min() < 5:
+            test = stats.fisher_exact([[a, of_a - a], [b, of_b - b]])
+        assert row["p"] == pytest.approx(test.pvalue)
         if a and b:
             risk = stats.contingency.relative_risk(a, of_a, b, of_b)
             expected = np.log2([risk.relative_risk, *risk.confidence_interval()])
             assert [row["log_ratio"], row["low"], row["high"]] == pytest.approx(expected, abs=1e-4)
     assert np.allclose(table["q"], stats.false_discovery_control(table["p"]))
-    assert table["significant"].equals(table["q"] <= 0.05) and 0 < table["significant"].sum() < 60
+    has_direction = table["low"] * table["high"] > 0
+    assert table["significant"].equals((table["q"] <= 0.05) & has_direction) and 0 < table["significant"].sum() < 60
+
+
+def test_small_counts_have_fishers_test_and_an_interval_with_0_is_not_significant():
+    rows = [
+        (0, 4, 90, 60),
+        (1, 6, 50, 50),
+        (9, 3, 9, 7),
+        (0, 0, 3, 4),
+        (2, 2, 2, 2),
+        (1, 7, 10**8, 10**8),
+        (0, 8, 50, 50),
+    ]
+    table = with_differences(pl.DataFrame(rows, schema=list(COUNTS), orient="row"))
+    expected = [stats.fisher_exact([[a, of_a - a], [b, of_b - b]]).pvalue for a, b, of_a, of_b in rows]
+    assert table["p"].to_list() == pytest.approx(expected, rel=1e-5)
+    last = table.row(-1, named=True)
+    assert last["q"] < 0.05 and last["high"] > 0 and not last["significant"]
 
 
 def test_none_is_never_commoner_than_some_and_an_absent_verb_is_no_test():
@@ -106,7 +129,14 @@ def test_two_parts_of_an_index_are_compared_as_two_files_are_and_leave_its_table
         (["compare", EN.corpus], "Give two corpora, or choose two parts"),
         (["compare", EN.corpus, ET.corpus], "the rules 'en' and the other with 'et'"),
         (["compare", EN.corpus, "--where-a", "sent_id=xx*"], "No sentence has sent_id=xx*"),
-        (["compare", EN.corpus, "--where-a", "sent_id=*"], "at once: sent_id!=*"),
+        (["compare", EN.corpus, "--where-a", "sent_id=*"], "Side B is empty"),
+        (["compare", EN.corpus, "--where-b", "sent_id=*"], "Side A is empty"),
+        (["compare", EN.corpus, "--where-a", "sent_id=en"], "write sent_id=en*"),
+        (["similar", EN.corpus, "give", "send"], "takes one word"),
+        (["profile", EN.corpus, "give", "up"], "takes one word"),
+        (["alternations", EN.corpus, DITRANSITIVE, "nsubj V obj obl+too"], f"Did you mean: '{WITH_TO}'"),
+        (["alternations", EN.corpus, "V iobj obj", WITH_TO], f"Did you mean: '{DITRANSITIVE}'"),
+        (["alternations", EN.corpus, WITH_TO, "nsubj V obj advmod/obl+to"], "would count on both sides"),
         (["contrast", EN.corpus, "give", "Give"], "two different words"),
         (["contrast", EN.corpus, "give", "sennd"], "Did you mean: send"),
         (["alternations", EN.corpus, DITRANSITIVE], "Give two constructions"),
@@ -118,6 +148,29 @@ def test_two_parts_of_an_index_are_compared_as_two_files_are_and_leave_its_table
 def test_a_mistake_is_named(cli, words, message):
     run = cli(*words)
     assert run.status == 1 and message in run.err
+
+
+def test_the_rest_is_what_fails_any_condition():
+    table = asc.compare(EN.corpus, where_a=["genre=news", "sent_id=*1"], schematic=True)
+    whole = asc.compare(EN.corpus, where_a="genre=news", schematic=True)
+    assert table.clauses_a[0] < whole.clauses_a[0]
+    assert table.clauses_a[0] + table.clauses_b[0] == whole.clauses_a[0] + whole.clauses_b[0]
+
+
+def test_sides_that_overlap_are_reported_and_named(cli):
+    clause = sentence("It/it/PRON/2/nsubj rains/rain/VERB/0/root")
+    path = write("a.conllu", "".join(f"# genre = {genre}\n{clause}" for genre in "aabbb"))
+    assert "same 3 sentences" in cli("compare", path, "--where-a", "genre=a,b", "--where-b", "genre=b").err
+    assert "same" not in cli("compare", path, "--where-a", "genre=a", "--where-b", "genre=b").err
+    assert "A is genre=a, and B is genre=a" in cli("compare", path, "--where-a", "genre=a", "--where-b", "genre=a").err
+
+
+def test_a_corpus_that_does_not_show_its_language_has_the_rules_of_the_other():
+    tiny = write("tiny.conllu", sentence("She/she/PRON/2/nsubj gave/give/VERB/0/root/VerbForm=Fin"))
+    assert asc.compare(EN.corpus, tiny, verbs="give").clauses_b.max() == 1
+    assert asc.compare(tiny, EN.corpus, verbs="give").clauses_a.max() == 1
+    with pytest.raises(asc.AscError, match="is empty"):
+        asc.compare(EN.corpus, write("none.conllu", ""))
 
 
 def test_two_words_differ_by_constructions_and_fillers_as_their_profiles_do():
@@ -137,6 +190,12 @@ def test_the_most_similar_verb_has_the_same_shares():
     counts = [("give", DITRANSITIVE, 9), ("give", "nsubj V obj", 3), ("hand", DITRANSITIVE, 18)]
     verbs = corpus("a.conllu", *counts, ("hand", "nsubj V obj", 6), ("eat", "nsubj V obj", 10), ("go", "nsubj V", 10))
     assert asc.similar(verbs, "give")[["verb", "similarity"]].values.tolist() == [["hand", 1], ["eat", 0.5]]
+
+
+def test_a_word_with_few_clauses_is_said_to_have_them(cli):
+    corpus("a.conllu", ("give", DITRANSITIVE, 7), ("hand", DITRANSITIVE, 20))
+    assert "only 7 clauses" in cli("similar", "a.conllu", "give").err
+    assert "only" not in cli("similar", "a.conllu", "hand").err
 
 
 def test_an_alternation_has_a_verb_that_is_too_seldom_in_it_to_list_it():
@@ -169,6 +228,24 @@ def test_types_in_a_sample_are_the_mean_over_all_samples():
     assert row.types_in_sample == round(expected, 2) and np.isnan(table.types_in_sample["nsubj V"])
 
 
+def test_hapaxes_are_not_counted_where_a_slot_must_recur():
+    bare = "She/she/PRON/3/nsubj is/be/AUX/3/cop {}//ADJ/0/root"
+    fond = [f"{bare.format('fond')} of//ADP/5/case thing{number}//NOUN/3/obl" for number in range(12)]
+    plain = [bare.format(f"nice{number}") for number in range(40)]
+    path = write("a.conllu", "".join(map(sentence, fond + plain)))
+    table = asc.productivity(path, rules="en", pos="adj", sample=5).set_index("construction")
+    assert table.loc["nsubj V obl+of", ["hapaxes", "potential", "types_in_sample"]].isna().all()
+    assert table.hapaxes["nsubj V"] == 40
+
+
+def test_a_plot_of_two_words_has_panels_with_the_first_on_the_left_and_no_rows_give_no_plot():
+    asc.contrast(EN.corpus, "give", "send", plot="a.svg")
+    texts = re.findall(">([^<>]+)</text>", Path("a.svg").read_text(encoding="utf-8"))
+    assert {"Constructions", "obj", "← More in give", "More in send →"} <= set(texts)
+    assert asc.compare(EN.corpus, where_a="genre=news", schematic=True, min_clauses=9999, plot="b.svg").empty
+    assert not Path("b.svg").exists()
+
+
 def test_a_plot_shows_words_as_they_are():
     verbs = corpus("a.conllu", ("$a$", DITRANSITIVE, 2), ("$a$", WITH_TO, 1))
     asc.alternations(verbs, DITRANSITIVE, WITH_TO, plot="a.svg")
@@ -181,6 +258,8 @@ def test_on_a_real_corpus(tmp_path):
     ewt = asc.index(EWT, tmp_path / "ewt.asc")
     dative = asc.alternations(ewt, DITRANSITIVE, WITH_TO)
     assert {"give", "send", "sell", "bring", "show", "offer"} <= set(dative[dative.both].verb)
+    suggested = [set(pair) for pair in asc.alternations(ewt).values[:, :2]]
+    assert {DITRANSITIVE, WITH_TO} in suggested and {"nsubj V goal", "nsubj V obl+to"} not in suggested
     ditransitive = dative[dative.count_a > 0]
     active = asc.find_hits(ewt, "pattern { V [upos=VERB]; V -[iobj]-> I; V -[obj]-> O }")
     passive = asc.find_hits(ewt, "pattern { V [upos=VERB, Voice=Pass]; V -[obj|iobj]-> O }")

@@ -17,7 +17,7 @@ DATIVE = {"first": "nsubj V iobj obj", "second": "nsubj V obj obl+to"}
 LENT = "She/she/PRON/2/nsubj lent/give/VERB/0/root/VerbForm=Fin him/he/PRON/2/iobj zebras/zebra/NOUN/2/obj"
 SAMPLED = 4
 PAGES = [
-    ("corpora", {"a": "genre=news"}),
+    ("corpora", {"a": "genre=news; doc_id=*"}),
     ("corpora", {"a": "genre=n*", "b": "genre=fiction; doc_id=*", "show": "schematic"}),
     ("corpora", {"b": "other", "verb": "give"}),
     ("corpora", {"a": "genre=news", "pos": "noun", "show": "schematic"}),
@@ -121,10 +121,11 @@ def test_parts_are_values_or_how_ids_begin():
     [
         ("corpora", {"a": "genre=nwes"}, "news"),
         ("corpora", {"a": "genre=news", "b": str(EN.corpus)}, "KEY=VALUE"),
-        ("corpora", {"a": "genre=news; doc_id=*"}, "Give both sides"),
+        ("corpora", {"a": "genre=*; doc_id=*"}, "Side B is empty"),
         ("corpora", {"a": "<b>=x"}, "no metadata '&lt;b&gt;'"),
         ("words", {"first": "give", "second": "give"}, "two different words"),
         ("words", {"first": "giev"}, "give"),
+        ("alternations", {"first": "nsubj V", "second": "V obj"}, "Did you mean: 'nsubj V obj'"),
         ("alternations", {"first": "nsubj V"}, "Give two constructions"),
         ("productivity", {"sample": "-1"}, "“Sample”"),
         ("lines", {"view": "productivity", "row": "9" * 30, "count": "tokens"}, "no such count"),
@@ -134,13 +135,25 @@ def test_parts_are_values_or_how_ids_begin():
 )
 def test_a_slip_is_explained(client, view, asked, message):
     problem = finished(client, f"/compare/{view}", **asked).partition('class="problem"')[2].partition("</main>")[0]
-    assert message in problem.replace("&#39;", "'")
+    assert message in problem.replace("&#39;", "'") and "`asc" not in problem
+
+
+def test_a_word_is_looked_up_under_its_own_part_of_speech(client):
+    assert '<option value="any">' in finished(client, "/compare/words")
+    for chosen in ("", "any", "noun"):
+        text = finished(client, "/compare/words", first="young", pos=chosen)
+        assert "Adjectives like" in text and "pos=adj" in links(text, "/compare/table")[0]
 
 
 def test_without_a_second_corpus_the_page_says_how_to_give_one(sample_app):
     client = signed_in(sample_app)
     assert "--compare OTHER" in as_read(finished(client, "/compare/corpora"))
     assert client.get("/compare/corpora?b=other").status_code == 404
+
+
+def test_a_second_corpus_that_is_too_small_to_show_its_language_has_the_rules_of_the_first():
+    client = signed_in(application(other=write("tiny.conllu", sentence(LENT))))
+    assert counts(finished(client, "/compare/corpora", b="other", verb="give"))
 
 
 def test_a_second_corpus_in_another_language_is_refused_at_the_start():

@@ -105,6 +105,18 @@ def _check_encoding(values: dict[str, Any]) -> None:
             )
 
 
+def _check_one_word(values: dict[str, Any]) -> None:
+    """In `asc similar CORPUS give send`, "give" would be taken for a second file."""
+    if not isinstance(values.get("verb"), str) or not isinstance(values["corpus"], list):
+        return
+    for name in values["corpus"][1:]:
+        if name.replace(" ", "").isalpha() and not os.path.exists(name):
+            raise AscError(
+                f"'{name[:200]}' is no file, and this command takes one word. Put an expression in quotes. "
+                "To compare two words, use `asc contrast`."
+            )
+
+
 def _inputs(values: dict[str, Any]) -> list[object]:
     """Return all that a command was given which could name a file to read."""
     given = [value for name, value in values.items() if name not in WRITTEN]
@@ -148,6 +160,7 @@ def command(function: Command, sources: object = Sources, group: typer.Typer = a
             from asc.corpus.corpus import Corpus
             from asc.samples import sample
 
+            _check_one_word(values)
             named = sample().corpus if values["corpus"] in (None, []) else values["corpus"]
             values["corpus"] = Corpus(named, **{name: values.pop(name) for name in shared})
         _check_outputs(values)

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from difflib import get_close_matches
 
 import polars as pl
 
 from asc.comparing.assignment import across_verbs, assign_frames
 from asc.comparing.differences import with_differences
-from asc.comparing.forms import Forms, count_forms
+from asc.comparing.forms import FORM, Forms, count_forms
 from asc.comparing.lines import Selection, with_examples
 from asc.constructions.extraction import check_threshold
 from asc.constructions.inventory import number_of
@@ -15,7 +16,7 @@ from asc.constructions.matching import describes
 from asc.constructions.notation import OBJECT, Construction
 from asc.constructions.table.clause_table import ClauseTable
 from asc.errors import AscError
-from asc.progress import log
+from asc.progress import counted
 
 COUNT = pl.col("count")
 # A pair is suggested if so many verbs have each of its constructions so often.
@@ -23,6 +24,7 @@ VERBS_AT_LEAST = 2
 CLAUSES_AT_LEAST = 2
 SUGGESTED = 100
 VERBS_SHOWN = 15
+NEAREST_NAMED = 3
 
 
 @dataclass(frozen=True)
@@ -59,13 +61,20 @@ def find_alternation(table: ClauseTable, first: str, second: str, threshold: flo
     wanted = [own for own, slots in own_frames if _is_any_of(constructions, table.inventory.construction(slots), table)]
     forms = count_forms(table, across_verbs(assigned, wanted))
 
+    counts = [_counts_of(typed, forms, table) for typed in constructions]
+    if shared := _shared_clauses(*counts):
+        raise AscError(
+            f"'{constructions[0]}' and '{constructions[1]}' share {counted(shared, 'clause')}, which would count on "
+            "both sides. Give two constructions that exclude each other."
+        )
+
     verbs = table.frames.verbs().select("verb").sort(pl.col("verb").cast(pl.String)).with_row_index("item")
     rows = verbs.cast({"verb": pl.String})
     selections = []
-    for side, typed in zip("ab", constructions, strict=True):
-        own = _counts_of(typed, forms, table).join(verbs, on="verb")
+    for side, typed, own in zip("ab", constructions, counts, strict=True):
         if own.is_empty():
-            log.warning("No clause has '%s'. `asc productivity` lists the constructions that there are.", typed)
+            raise _absent(typed, forms)
+        own = own.join(verbs, on="verb")
         selections.append(forms.selection(own))
         rows = rows.join(own.group_by("item").agg(COUNT.sum()), on="item", how="left")
         rows = rows.with_columns(COUNT.fill_null(0)).rename({"count": f"count_{side}"})
@@ -82,6 +91,20 @@ def _counts_of(typed: Construction, forms: Forms, table: ClauseTable) -> pl.Data
     schematic = [text for text, own in slots if _is_any_of([typed], table.inventory.construction(own), table)]
     spelt = [text for text, found in forms.constructions.items() if _is_any_of([typed], found, table)]
     return forms.counts.filter(pl.col("schematic").is_in(schematic) | pl.col("spelt").is_in(spelt))
+
+
+def _shared_clauses(first: pl.DataFrame, second: pl.DataFrame) -> int:
+    """The clause "go to town" is both `nsubj V goal` and `nsubj V obl+to`."""
+    return int(first.join(second, on=["verb", *FORM], how="semi", nulls_equal=True)["count"].sum())
+
+
+def _absent(typed: Construction, forms: Forms) -> AscError:
+    """Return the error for a construction that no clause has, with the nearest that some do."""
+    known = {*forms.counts["schematic"], *forms.counts["spelt"]}
+    nearest = get_close_matches(str(typed), known, n=NEAREST_NAMED, cutoff=0)
+    named = ", ".join(f"'{one}'" for one in nearest)
+    advice = f" Did you mean: {named}?" if nearest else ""
+    return AscError(f"No clause has '{typed}'.{advice}")
 
 
 def _with_preferences(counts: pl.DataFrame) -> pl.DataFrame:
@@ -108,7 +131,8 @@ def suggest_alternations(table: ClauseTable, threshold: float) -> pl.DataFrame:
 
     "Send it" and "send it to him" are no pair, but one construction with an optional slot. "Break" and "break it" are.
     """
-    counts = _listed(table, threshold)
+    assigned = _listed_frames(table, threshold)
+    counts = _regular(assigned)
     # The construction that more verbs have comes first in a pair.
     order = counts.group_by("schematic").len().sort("len", "schematic", descending=[True, False])
     counts = counts.join(order.with_row_index("order").drop("len"), on="schematic")
@@ -121,19 +145,33 @@ def suggest_alternations(table: ClauseTable, threshold: float) -> pl.DataFrame:
         verbs=pl.col("verb").head(VERBS_SHOWN).str.join(", "),
     )
     shared = shared.filter(pl.col("verb_count") >= VERBS_AT_LEAST)
-    return shared.sort(-pl.col("verb_count"), "construction_a", "construction_b").head(SUGGESTED)
+    shared = shared.sort(-pl.col("verb_count"), "construction_a", "construction_b").head(SUGGESTED)
+    return _without_overlapping(shared, table, assigned)
+
+
+def _without_overlapping(pairs: pl.DataFrame, table: ClauseTable, assigned: pl.DataFrame) -> pl.DataFrame:
+    """Suggest no pair that would be refused, as a pool and one of its forms would."""
+    texts = {*pairs["construction_a"], *pairs["construction_b"]}
+    if not texts:
+        return pairs
+    forms = count_forms(table, assigned.filter(pl.col("schematic").is_in(texts)))
+    counts = {text: _counts_of(Construction.parse(text), forms, table) for text in texts}
+    return pairs.filter([not _shared_clauses(counts[first], counts[second]) for first, second, *_ in pairs.rows()])
 
 
 def shared_verbs(table: ClauseTable, first: str, second: str, threshold: float) -> pl.Series:
     """Return the verbs that a suggested pair is said to share."""
-    listed = _listed(table, threshold).filter(pl.col("schematic").is_in([first, second]))
+    listed = _regular(_listed_frames(table, threshold)).filter(pl.col("schematic").is_in([first, second]))
     return listed.filter(pl.col("verb").is_duplicated())["verb"].unique()
 
 
-def _listed(table: ClauseTable, threshold: float) -> pl.DataFrame:
-    """Return verb, schematic, slots and count for the constructions that each verb lists, and has often enough."""
+def _listed_frames(table: ClauseTable, threshold: float) -> pl.DataFrame:
     check_threshold(threshold)
-    assigned = assign_frames(table, table.frames, threshold).filter("is_listed")
+    return assign_frames(table, table.frames, threshold).filter("is_listed")
+
+
+def _regular(assigned: pl.DataFrame) -> pl.DataFrame:
+    """Return verb, schematic, slots and count for the constructions that each verb has often enough."""
     counts = assigned.group_by("verb", "schematic").agg(pl.col("slots").first(), count=pl.col("clauses").sum())
     return counts.filter(COUNT >= CLAUSES_AT_LEAST).cast({"verb": pl.String})
 

@@ -7,7 +7,7 @@ from typing import Annotated, NamedTuple
 import polars as pl
 
 from asc.comparing.assignment import KEY, across_verbs, as_own_frames, assign_frames
-from asc.comparing.differences import COUNTS, STATISTICS, with_differences
+from asc.comparing.differences import COUNTS, STATISTICS, SUREST, with_differences
 from asc.comparing.lines import by_frames, with_examples
 from asc.comparing.sides import Sides
 from asc.constructions.extraction import check_threshold, chosen_frames
@@ -65,7 +65,7 @@ def compare_corpora(
         assigned = _with_one_sided_frames(assigned, threshold)
 
     counts = assigned.group_by(keys).agg(pl.col("count_a", "count_b").sum(), pl.col("clauses_a", "clauses_b").first())
-    rows = with_differences(counts).sort(-pl.col("g2"), pl.col(keys).cast(pl.String), nulls_last=True)
+    rows = with_differences(counts).sort(*SUREST, pl.col(keys).cast(pl.String), nulls_last=True)
     rows = rows.with_row_index("item")
     behind = assigned.join(rows.select("item", *keys), on=keys).select(*KEY, "item")
     return Comparison(sides, rows.select("item", pl.col(keys).cast(pl.String), *COUNTS, *STATISTICS), behind)

@@ -12,8 +12,12 @@ from scipy.special import gammaln
 from asc.comparing.assignment import across_verbs, assign_frames
 from asc.comparing.forms import Forms, count_forms
 from asc.constructions.extraction import check_threshold
+from asc.constructions.refined.choosing import is_judged
 from asc.constructions.table.clause_table import ClauseTable
 from asc.errors import AscError, setting
+from asc.parts_of_speech import with_article
+from asc.progress import log
+from asc.rules import Rules
 
 COUNT = pl.col("count")
 TOKENS = pl.col("tokens")
@@ -26,7 +30,7 @@ def measure_productivity(table: ClauseTable, threshold: float, min_clauses: int,
     `types_in_sample` is the number of verbs to expect in so many of its clauses, and is null if it has fewer.
     """
     check_sample(sample)
-    return productivity_of(forms_across_verbs(table, threshold), min_clauses, sample)
+    return productivity_of(forms_across_verbs(table, threshold), table.rules, min_clauses, sample)
 
 
 def check_sample(sample: int) -> None:
@@ -40,7 +44,7 @@ def forms_across_verbs(table: ClauseTable, threshold: float) -> Forms:
     return count_forms(table, across_verbs(assign_frames(table, table.frames, threshold)))
 
 
-def productivity_of(forms: Forms, min_clauses: int, sample: int) -> pl.DataFrame:
+def productivity_of(forms: Forms, rules: Rules, min_clauses: int, sample: int) -> pl.DataFrame:
     counts = forms.counts.group_by("verb", construction="spelt").agg(COUNT.sum())
     counts = counts.with_columns(pl.col("verb").cast(pl.String), tokens=COUNT.sum().over("construction"))
     counts = counts.filter(TOKENS >= min_clauses).sort(-COUNT, "verb")
@@ -56,7 +60,23 @@ def productivity_of(forms: Forms, min_clauses: int, sample: int) -> pl.DataFrame
         types_in_sample=pl.when(TOKENS.first() >= sample).then(pl.col("drawn").sum().round(2)),
         verbs=pl.col("verb").head(VERBS_SHOWN).str.join(", "),
     )
-    return measures.sort(-TOKENS, "construction")
+    measures = measures.sort(-TOKENS, "construction")
+    return measures if rules.heads_are_verbs else _without_artefacts(measures, forms, rules)
+
+
+def _without_artefacts(measures: pl.DataFrame, forms: Forms, rules: Rules) -> pl.DataFrame:
+    """One "fond of" is not enough to make "of" a complement, so what rests on rare words cannot be measured."""
+    governed = [
+        text for text, found in forms.constructions.items() if any(is_judged(choice, rules) for choice in found.choices)
+    ]
+    is_governed = pl.col("construction").is_in(governed)
+    if len(measures.filter(is_governed)):
+        log.warning(
+            "A slot must recur with %s to be its complement. So constructions with one lack their rarest words, "
+            "and their hapaxes, potential and types in a sample are left empty.",
+            with_article(rules.pos),
+        )
+    return measures.with_columns(pl.when(~is_governed).then(pl.col("hapaxes", "potential", "types_in_sample")))
 
 
 def _chance_of_being_drawn(count: NDArray[np.int64], tokens: NDArray[np.int64], sample: int) -> NDArray[np.float64]:

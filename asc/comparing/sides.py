@@ -11,33 +11,46 @@ from asc.constructions.arguments.model import Model, build_model
 from asc.constructions.arguments.uses import UseCounts
 from asc.constructions.refined.lexemes import Lexemes, find_lexemes
 from asc.constructions.table.clause_table import ClauseTable
+from asc.constructions.table.shard_clauses import ShardClauses
 from asc.constructions.typology.same_slots import with_same_slots
 from asc.corpus.corpus import Corpus
 from asc.corpus.engine.merging import sum_tables
+from asc.corpus.language import NO_EVIDENCE, Chosen
 from asc.corpus.sources import CorpusSource
-from asc.corpus.subcorpus import Where, parse_limits
-from asc.errors import AscError, setting
-from asc.progress import first_few
+from asc.corpus.subcorpus import Limit, Where, parse_limits
+from asc.errors import AscError, command_advice, setting
+from asc.parts_of_speech import with_article
+from asc.progress import counted, first_few, log
 
 
 def two_sides(
     corpus: Corpus, other: "Corpus | CorpusSource | None", where_a: Where | None, where_b: Where | None
 ) -> tuple[Corpus, Corpus]:
-    """Return two corpora, or two parts of one. A part that is chosen by one key is set against the rest."""
+    """Return two corpora, or two parts of one. If only one part is chosen, the other is the rest."""
     limits_a = parse_limits(where_a)
     limits_b = parse_limits(where_b)
     if other is None:
-        other = corpus
-        if len(limits_a) + len(limits_b) == 1:
-            (limit,) = limits_a + limits_b
-            limits_a = limits_a or (limit.opposite,)
-            limits_b = limits_b or (limit.opposite,)
-        if not limits_a or not limits_b:
+        if not limits_a and not limits_b:
             both = f"{setting('where_a')} and {setting('where_b')}"
-            raise AscError(f"Give two corpora, or choose two parts of one with {both}. `asc info` lists its metadata.")
-    elif not isinstance(other, Corpus):
+            advice = command_advice(" `asc info` lists its metadata.")
+            raise AscError(f"Give two corpora, or choose two parts of one with {both}.{advice}")
+        return corpus.limited(limits_a or _rest(limits_b, "A")), corpus.limited(limits_b or _rest(limits_a, "B"))
+    if not isinstance(other, Corpus):
         other = corpus.with_source(other)
-    return corpus.limited(limits_a), other.with_pos(corpus.pos).limited(limits_b)
+    a = _with_rules_of(other, corpus)
+    b = _with_rules_of(corpus, other).with_pos(corpus.pos)
+    return a.limited(limits_a), b.limited(limits_b)
+
+
+def _rest(limits: tuple[Limit, ...], side: str) -> tuple[Limit, ...]:
+    return tuple(limit._replace(excluded_from=side) for limit in limits)
+
+
+def _with_rules_of(lender: Corpus, corpus: Corpus) -> Corpus:
+    """A corpus that is too small to show its language is taken to be in that of the other."""
+    if corpus.language_evidence != NO_EVIDENCE or lender.language_evidence == NO_EVIDENCE:
+        return corpus
+    return corpus.under(Chosen(lender.rules, lender.language, "the other corpus"))
 
 
 def check_same_rules(a: Corpus, b: Corpus) -> None:
@@ -73,12 +86,31 @@ class Sides:
         both = sum_tables([self.a.judge_shards(self.model), self.b.judge_shards(self.model)])
         return find_lexemes(both, self.counts, self.rules)
 
+    def warn_of_overlap(self) -> None:
+        """Say how many sentences two parts of one corpus both have. Their clauses tell, with no further reading."""
+        a = self.a.corpus
+        b = self.b.corpus
+        is_one_corpus = a.sources == b.sources and a.shard_bytes == b.shard_bytes
+        if not is_one_corpus or any(limit.excluded_from for limit in a.limits + b.limits):
+            return
+
+        def count(shard: ShardClauses) -> int:
+            in_a = shard.reading.clauses["sentence"].unique()
+            in_b = self.b.shard(shard.number).reading.clauses["sentence"]
+            return int(in_a.is_in(in_b.implode()).sum())
+
+        if shared := sum(self.a.map(count, "Looking for shared sentences")):
+            sentences = f"{counted(shared, 'sentence')} with {with_article(a.pos)}"
+            log.warning("Both sides have the same %s, which makes them look more alike.", sentences)
+
 
 def _name(corpus: Corpus, other: Corpus) -> str:
     """Return what tells one side from the other: its files, its limits, or both."""
+    if any(limit.excluded_from for limit in corpus.limits):
+        return "the rest"
     files = sorted(corpus.file_names) if corpus.file_names != other.file_names else []
     limits = [limit for limit in corpus.limits if limit not in other.limits]
-    return first_few([*files, *limits], 2) or "all"
+    return first_few([*files, *limits] or corpus.limits, 2) or "all"
 
 
 class _Side(ClauseTable):

@@ -29,6 +29,7 @@ def comparison_table(
 ) -> pl.DataFrame:
     picture = picture_output(plot, "compare", sides.files, force)
     table = compare_corpora(sides, verbs, threshold, min_clauses, schematic).with_examples()
+    sides.warn_of_overlap()
     if picture:
         plot_differences(table, sides.names, picture)
     return table if schematic else with_pos_column(table, sides.rules)

@@ -6,7 +6,7 @@ import polars as pl
 
 from asc.association import log_dice
 from asc.comparing.assignment import KEY, assign_frames
-from asc.comparing.differences import COUNTS, STATISTICS, with_differences
+from asc.comparing.differences import COUNTS, STATISTICS, SUREST, with_differences
 from asc.comparing.lines import Selection, with_examples
 from asc.constructions.extraction import check_threshold, chosen_frames
 from asc.constructions.inventory import numbers
@@ -18,6 +18,7 @@ from asc.entries.adjuncts import background
 from asc.entries.fillers import FILLER, count_fillers, merge_spellings
 from asc.entries.labels import is_finite_clause
 from asc.errors import AscError
+from asc.progress import counted, log
 
 COUNT = pl.col("count")
 BOTH = pl.col("count_a") + pl.col("count_b")
@@ -25,6 +26,8 @@ BOTH = pl.col("count_a") + pl.col("count_b")
 AT_LEAST = 2
 FILLERS = 25
 SHARED_SHOWN = 3
+# With fewer clauses, a word's shares of constructions are largely chance.
+ENOUGH_CLAUSES = 20
 
 
 @dataclass(frozen=True)
@@ -66,10 +69,10 @@ def contrast_words(table: ClauseTable, first: str, second: str, threshold: float
 
     constructions = assigned.select("verb", construction="schematic", count="clauses")
     constructions = _side_by_side(constructions, words, "construction").filter(BOTH >= AT_LEAST)
-    constructions = with_differences(constructions).sort(-pl.col("g2"), "construction")
+    constructions = with_differences(constructions).sort(*SUREST, "construction")
     constructions = constructions.with_columns(section=pl.lit("construction"))
     fillers = with_differences(_fillers(table, words))
-    fillers = fillers.sort(-pl.col("of_slot"), "slot", -pl.col("g2"), -BOTH, "filler", nulls_last=True)
+    fillers = fillers.sort(-pl.col("of_slot"), "slot", *SUREST, -BOTH, "filler", nulls_last=True)
     fillers = fillers.with_columns(section=pl.lit("filler"))
 
     rows = pl.concat([constructions, fillers], how="diagonal").with_row_index("item")
@@ -101,6 +104,10 @@ def similar_words(table: ClauseTable, word: str, threshold: float, min_clauses: 
     assigned = assign_frames(table, table.frames.only(frequent["verb"]), threshold)
     counts = assigned.group_by("verb", "schematic").agg(count=pl.col("clauses").sum())
     shares = counts.with_columns(share=COUNT / COUNT.sum().over("verb"))
+
+    clauses = frequent.filter(verb=word)["clauses"].item()
+    if clauses < ENOUGH_CLAUSES:
+        log.warning("'%s' has only %s, so what is like it is largely chance.", word, counted(clauses, "clause"))
 
     own = shares.filter(verb=word).select("schematic", own_share="share")
     shared = shares.remove(verb=word).join(own, on="schematic")

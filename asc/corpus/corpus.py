@@ -31,12 +31,12 @@ from asc.corpus.formats.layout import find_layout
 from asc.corpus.formats.own_tags import OwnTags
 from asc.corpus.language import Chosen, choose_rules
 from asc.corpus.sources import CorpusSource, find_sources
-from asc.corpus.subcorpus import Limit, Where, known_metadata, not_found, parse_limits, unmet
+from asc.corpus.subcorpus import Limit, Where, known_metadata, none_left, not_found, parse_limits, unmet
 from asc.corpus.words import Words
-from asc.errors import CorpusError, OutputError, on_command_line, setting
+from asc.errors import OutputError, on_command_line
 from asc.files import StrPath
 from asc.parts_of_speech import DEFAULT_POS, checked_pos
-from asc.progress import counted, first_few, log, progress
+from asc.progress import counted, log, progress
 from asc.rules import rules_for
 from asc.scratch import Scratch
 
@@ -421,13 +421,11 @@ class Corpus:
     def _check_limits(self, tally: Tally) -> None:
         if missing := unmet(self.limits, tally.seen):
             key, value = missing
-            known = self._plain().map(partial(known_metadata, key), "Reading the metadata", (), check=False)
-            raise not_found(key, value, known)
+            step = partial(known_metadata, key, value)
+            with closing(self._plain().map(step, "Reading the metadata", (), check=False)) as known:
+                raise not_found(key, value, known)
         if self.limits and not tally.selected:
-            raise CorpusError(
-                f"No sentence meets all the conditions of {setting('where')} at once: {first_few(self.limits)}. "
-                "For either of two values, write KEY=A,B."
-            )
+            raise none_left(self.limits)
 
     def _tell(self, *notes: str) -> None:
         """Give each note once, however many passes a job makes."""

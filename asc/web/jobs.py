@@ -33,6 +33,7 @@ SETTING_NAMES = {
     "where": "a side",
     "where_a": "“Side A”",
     "where_b": "“Side B”",
+    "pos": "choose that part of speech",
     "sample": "“Sample”",
     "replace": "“Replace one of this name”",
     "lists": "the option “list” of `asc serve`, when you start the workbench",

@@ -70,7 +70,10 @@ class Workbench:
         self.editor = editor_name(editor)
         # A slip in a file's name shows now, and not at the first mark.
         resources.load_lexicons()
-        self.other = None if other is None else in_memory(_comparable(corpus, other, path))
+        self.other = None
+        if other is not None:
+            corpus, other = two_sides(corpus, other, None, None)
+            self.other = in_memory(_comparable(corpus, other, path))
         self.corpus = in_memory(as_remembered(corpus.with_pos(DEFAULT_POS), path))
         self.where = where_of(self.corpus)
         if "vectors" in resources.sources:
@@ -149,12 +152,11 @@ class Workbench:
         return build_with(self.counter.of(pos), self.lexicon, threshold, min_clauses, self.lexicon)
 
 
-def _comparable(corpus: Corpus, other: "Corpus | CorpusSource", path: Path) -> Corpus:
+def _comparable(corpus: Corpus, second: Corpus, path: Path) -> Corpus:
     """Return the second corpus as the first is read. One in another language is an error now, and not on a page."""
-    corpus, second = two_sides(corpus.with_pos(DEFAULT_POS), other, None, None)
     check_place(path, second.files)
     check_same_rules(corpus, second)
-    return as_remembered(second, path)
+    return as_remembered(second.with_pos(DEFAULT_POS), path)
 
 
 def workbench() -> Workbench:

@@ -12,7 +12,7 @@ from asc.corpus.formats.fitness import parsing_advice
 from asc.corpus.formats.signs import Signs
 from asc.corpus.metadata import Metadata
 from asc.corpus.shard import Shard
-from asc.errors import CorpusError, setting
+from asc.errors import CorpusError, command_advice, setting
 from asc.progress import counted
 
 FAULTY_SHARE = 0.05
@@ -123,8 +123,8 @@ class Tally:
         heading = f"Left out {total['faulty']:,} of {counted(total['sentences'], 'sentence')}:"
         lines = [heading, *self._listed()]
         if total["faulty"] > LISTED:
-            lines.append(f"`asc info` with {setting('faults', True)} lists them all.")
-        return "\n  ".join(lines)
+            lines.append(command_advice(f"`asc info` with {setting('faults', True)} lists them all."))
+        return "\n  ".join(filter(None, lines))
 
     def _total(self) -> Counter[str]:
         return sum(self.counts.values(), Counter())

@@ -53,6 +53,7 @@ Answers = dict[str, Answer]
 
 def corpora(sides: Sides, settings: Settings) -> Answers:
     """Analysing the sides is the slow part, so both tables are made at once."""
+    sides.warn_of_overlap()
     return {
         "comparison": _comparison(sides, settings, schematic=False),
         "schematic": _comparison(sides, settings, schematic=True),
@@ -120,7 +121,7 @@ def productivity(table: ClauseTable, sample: int, settings: Settings) -> Answers
     forms = forms_across_verbs(table, settings.threshold)
     counts = forms.counts.rename({"spelt": "construction"})
 
-    found = productivity_of(forms, settings.min_clauses, sample)
+    found = productivity_of(forms, table.rules, settings.min_clauses, sample)
     rows = found.with_row_index("item")
     tokens = counts.join(rows.select("construction", "item"), on="construction")
     hapaxes = tokens.filter(COUNT.sum().over("verb", "construction") == 1)

@@ -12,16 +12,16 @@ import polars as pl
 from flask import request, url_for
 
 from asc.comparing.sides import Sides, two_sides
+from asc.constructions.selection import uses_by_pos, verb_names
 from asc.constructions.table.clause_table import ClauseTable
 from asc.defaults import SAMPLE
-from asc.errors import AscError
 from asc.files import clean
 from asc.web.comparing import answers
 from asc.web.comparing.answers import Answer, Answers
 from asc.web.jobs import Job
 from asc.web.pages import PATIENCE, url_query
 from asc.web.sentences import second_corpus
-from asc.web.word_classes import in_address, page_pos, word_class
+from asc.web.word_classes import in_address, is_about, page_pos, word_class
 from asc.web.workbench import Settings, workbench
 
 MAX_TYPED = 300
@@ -31,6 +31,8 @@ MAX_TITLE = 100
 BEFORE_CONDITION = re.compile(r";\s*(?=[^=;]+=)")
 # It stands for the second corpus, since no address may name a file.
 OTHER = "other"
+# The part of speech of a form in which none has been chosen.
+ANY_POS = "any"
 EVERY_ROW = pl.lit(True)
 
 
@@ -90,8 +92,6 @@ def corpora() -> Question | None:
     settings = _settings()
 
     def work() -> Answers:
-        if not other and not (a and b) and len(where_a + where_b) > 1:
-            raise AscError("Only a part that is chosen by one key can be set against the rest. Give both sides.")
         return answers.corpora(Sides(*two_sides(corpus, other, where_a, where_b)), settings)
 
     fields: dict[str, object] = {"a": a, "b": b}
@@ -117,6 +117,7 @@ def words() -> Question | None:
     second = typed("second")
     if not first and not second:
         return None
+    is_about(_pos_of(first or second))
     if not first or not second:
         word = first or second
         work = partial(answers.similar, _table(), word, _settings())
@@ -126,6 +127,16 @@ def words() -> Question | None:
     return Question(
         "words", {"first": first, "second": second}, title, work, "contrast", pl.col("slot") == typed("show")
     )
+
+
+def _pos_of(word: str) -> str:
+    """Return the part of speech that was chosen if the word has it, or else the one that it mostly is."""
+    corpus = workbench().corpus
+    (lemma,) = verb_names([word], corpus.rules)
+    uses = uses_by_pos(corpus, [lemma])[lemma]
+    if typed("pos") != ANY_POS and page_pos() in uses:
+        return page_pos()
+    return next(iter(uses), page_pos())
 
 
 def alternations() -> Question:

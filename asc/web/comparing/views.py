@@ -41,7 +41,7 @@ def keep_pos(endpoint: str, values: dict[str, Any]) -> None:
 
 @routes.context_processor
 def for_templates() -> dict[str, Any]:
-    return {"typed": typed, "formats": FORMATS, "OTHER": questions.OTHER}
+    return {"typed": typed, "formats": FORMATS, "OTHER": questions.OTHER, "ANY_POS": questions.ANY_POS}
 
 
 @routes.get("/corpora")
@@ -132,6 +132,8 @@ def plot() -> Response:
     answer = _finished(question)
     draw = answer.plot or abort(404, "This table has no plot.")
     rows = answer.rows.filter(question.shown).head(PLOTTED)
+    if not rows["g2"].count():
+        abort(404, "These rows have nothing to draw.")
     is_narrow = "narrow" in request.args
 
     def write(path: Path) -> None:
