@@ -21,6 +21,8 @@ Hashes = NDArray[np.uint64]
 VALUE = pl.col("value")
 # A table of hashes with so many bits fits the processor's cache, and has room for a shard's vocabulary.
 BUCKET_BITS = 17
+# Multiplying by an odd number keeps numbers distinct, and this one spreads small ones over all 64 bits.
+SCATTER = np.uint64(0x9E3779B97F4A7C15)
 
 
 def picked(values: NDArray[Any], rows: Rows | Mask) -> NDArray[Any]:
@@ -203,10 +205,12 @@ def combinations(**columns: Column) -> tuple[Rows, pl.DataFrame]:
     """Return a table of the combinations that occur in these columns, and each row's place in that table."""
     shape = [max(len(column.values), 1) for column in columns.values()]
     keys = np.ravel_multi_index([column.codes for column in columns.values()], shape)
-    found, places = np.unique(keys, return_inverse=True)
+    places, firsts = numbered(keys.view(np.uint64) * SCATTER)
+    # They are listed in the order of their codes, wherever each comes first.
+    found, ranks = np.unique(keys[firsts], return_inverse=True)
     codes = np.unravel_index(found, shape)
     values = {name: columns[name].values.gather(own) for name, own in zip(columns, codes, strict=True)}
-    return places, pl.DataFrame(values)
+    return ranks.take(places), pl.DataFrame(values)
 
 
 def tallied(total: str, /, **columns: Column) -> pl.DataFrame:

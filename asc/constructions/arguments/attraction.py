@@ -80,6 +80,7 @@ def _uses(counts: UseCounts, rules: Rules) -> pl.DataFrame:
     """Return the judged uses, with is_free and is_place, and their slots' is_general and is_complement."""
     limits = rules.government
     uses = scored_uses(counts).cast({"telling": pl.Int64})
+    uses = uses.join(counts.verbs.select("verb", "open"), on="verb", maintain_order="left")
     # Any noun can have an "of" or a genitive: "the roof of the house".
     is_frequent = TELLING.sum().over("slot") >= limits.general_rate * _population(counts)
     is_widespread = pl.col("verb").n_unique().over("slot") >= limits.general_words

@@ -135,7 +135,7 @@ def _use_deviations(judged: pl.DataFrame, seen: pl.DataFrame, table: ClauseTable
     seen = seen.join(judged.select(*SLOT, "weights").with_row_index("row"), on=[*SLOT, "weights"])
     seen_uses = features.places(seen["key"]).to_numpy()
     sets = pl.Enum([weights.relation for weights in table.rules.weights])
-    use_sets = uses["weights"].cast(sets).to_physical().to_numpy()
+    use_sets = uses["weights"].cast(pl.String).cast(sets).to_physical().to_numpy()
     row_sets = judged["weights"].cast(sets).to_physical().to_numpy()
     use_counts = uses["count"].to_numpy()
     set_counts = np.maximum(np.bincount(use_sets, use_counts), 1)

@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from asc.constructions.arguments.cues import class_numbers
-from asc.constructions.arguments.statistics import Numbers, Statistics, groups, total
+from asc.constructions.arguments.statistics import Numbers, Statistics, total
 from asc.constructions.arguments.uses import UseCounts
 from asc.corpus.column import Mask
 from asc.rules import Rules
@@ -26,7 +26,7 @@ def with_leanings(scores: Numbers, statistics: Statistics, counts: UseCounts, ru
     scores = np.where(_is_own_slot(statistics, rules), np.maximum(scores, limits.own_score), scores)
     obligatory = _is_obligatory(statistics, counts, rules)
     scores = np.where(obligatory, np.maximum(scores, limits.obligatory_score), scores)
-    return scores + _lack_of_mark(statistics.uses, rules)
+    return scores + _lack_of_mark(statistics, rules)
 
 
 def _is_free(statistics: Statistics, rules: Rules) -> Mask:
@@ -42,7 +42,7 @@ def _is_recurring(statistics: Statistics, rules: Rules) -> Mask:
     """Three doubtful uses of "pensar en" bear each other out, where few other verbs have "en" so often."""
     limits = rules.judging
     is_free = _is_free(statistics, rules)
-    is_oblique = (statistics.uses["weights"] == "obl").to_numpy()
+    is_oblique = statistics.of_slot(pl.col("weights") == "obl")
     recurs = statistics.with_verb >= limits.recurring_at_least
     return np.asarray(is_oblique & ~is_free & recurs & (statistics.attraction > 0))
 
@@ -64,8 +64,8 @@ def _is_usual_place(statistics: Statistics, rules: Rules) -> Mask:
     _, attraction = statistics.rates(with_kind, total(statistics.count, statistics.kind))
     is_spatial = _is_spatial(statistics, rules)
     is_usual = (with_kind >= limits.usual * clauses) & (with_kind >= limits.usual_at_least)
-    complements = statistics.column("with_object_verb") + statistics.column("with_complement")
-    is_active = 2 * statistics.column("complete") > clauses
+    complements = statistics.of_verb("with_object") + statistics.of_verb("with_complement")
+    is_active = 2 * statistics.of_verb("complete") > clauses
     is_intransitive = is_active & (complements <= limits.usual_complements * clauses)
     return np.asarray(is_spatial & is_usual & is_intransitive & (np.exp(attraction) >= limits.usual_ratio))
 
@@ -86,20 +86,18 @@ def _is_obligatory(statistics: Statistics, counts: UseCounts, rules: Rules) -> M
     """
     limits = rules.judging
     obliques = counts.verb_slots.join(counts.slots.filter(relation="obl").select("slot").unique(), on="slot")
-    uses = statistics.uses.join(obliques, on=["verb", "slot"], how="left", maintain_order="left")
-    is_usual = pl.col("filled") >= pl.max_horizontal(limits.obligatory_at_least, limits.obligatory * pl.col("clauses"))
-    usual = uses.select(is_usual.fill_null(False)).to_series().to_numpy()
+    verb_slots = statistics.verb_slots.join(obliques, on=["verb", "slot"], how="left", maintain_order="left")
+    filled = verb_slots["filled"].fill_null(0).to_numpy()[statistics.verb_slot]
+    needed = limits.obligatory * statistics.clauses.astype(np.float64)
+    usual = filled >= np.maximum(needed, max(limits.obligatory_at_least, 1))
     return np.asarray(usual & ~_is_free(statistics, rules))
 
 
-def _lack_of_mark(uses: pl.DataFrame, rules: Rules) -> Numbers:
+def _lack_of_mark(statistics: Statistics, rules: Rules) -> Numbers:
     """Where a treebank marks some of a slot's fillers obl:arg, as in "think about it", the others are adjuncts.
 
     All the slot's uses lose the same, and the mark itself more than makes up for it.
     """
-    if not uses["marked"].sum():
-        return np.zeros(len(uses), np.float32)
-    slot = groups(uses["slot"].to_numpy())
-    marked = total(uses["marked"].to_numpy(), slot)
-    has_marks = marked >= rules.judging.marked_share * total(uses["count"].to_numpy(), slot)
+    marked = total(statistics.column("marked"), statistics.slot)
+    has_marks = marked.any() & (marked >= rules.judging.marked_share * statistics.in_slot)
     return has_marks * np.float32(rules.judging.unmarked)

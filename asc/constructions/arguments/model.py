@@ -77,13 +77,15 @@ def build_model(counts: UseCounts, rules: Rules) -> Model:
     if rules.heads_are_verbs:
         features = UseFeatures(counts, rules)
         uses = features.uses
-        sets = weight_sets(Column.encode(uses["weights"]), rules)
-        by_weights = weighed(features, sets, rules) + biases(uses["slot"], sets, rules)
+        slots = features.statistics.slots
+        sets = weight_sets(Column.encode(slots["weights"]), rules)
+        of_use = features.statistics.slot
+        by_weights = weighed(features, sets[of_use], rules) + biases(slots["slot"], sets, rules)[of_use]
         scores = with_leanings(by_weights, features.statistics, counts, rules)
         fixed = fixed_uses(counts, features.relative.time_nouns(), rules)
     else:
         uses, scores = governed_scores(counts, rules)
-        fixed = uses.clear()
+        fixed = counts.uses.clear()
     keys = uses["key"].to_numpy()
     order = np.argsort(keys)
     return Model(

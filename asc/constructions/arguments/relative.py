@@ -14,9 +14,11 @@ from asc.constructions.arguments.uses import UseCounts
 from asc.constructions.slots import as_field
 from asc.constructions.typology.adverbials import found_adverbials
 from asc.constructions.typology.word_order import IS_PRONOUN, object_likeness
+from asc.corpus.column import scattered
 from asc.rules import Rules
 
 COUNT = pl.col("count")
+IS_BARE = pl.col("adposition") == ""
 # So many imagined uses at the corpus's mean are added to a slot's own.
 MEAN_PRIOR = 5
 # With this many obliques in the corpus, a difference from their mean counts for half.
@@ -46,8 +48,7 @@ class Relative:
         self.statistics = statistics
         self.counts = counts
         self.rules = rules
-        slots = counts.described_slots().select("slot", "relation", "case", "adposition")
-        self.uses = statistics.uses.join(slots, on="slot", how="left", maintain_order="left")
+        self.uses = statistics.uses
 
     def features(self) -> Features:
         yield from self._places()
@@ -64,14 +65,14 @@ class Relative:
     @cached_property
     def adverbials(self) -> pl.DataFrame:
         """Whether each use has a time_noun, a time_slot or a place_slot."""
-        uses = self.uses.with_row_index("row").with_columns(
+        uses = self.uses.select("slot", "filler", "count", "numbered", "fronted", "name").with_columns(
             core=self.statistics.core_share,
             attraction=self.statistics.attraction,
-            bare=pl.col("adposition") == "",
+            bare=self.statistics.of_slot(IS_BARE),
         )
-        obliques = uses.filter(relation="obl")
-        found = found_adverbials(obliques, self.rules.adverbials).with_columns(obliques["row"])
-        return uses.select("row").join(found, on="row", how="left", maintain_order="left").drop("row").fill_null(False)
+        is_oblique = self.statistics.of_slot(pl.col("relation") == "obl")
+        found = found_adverbials(uses.filter(is_oblique), self.rules.adverbials)
+        return pl.DataFrame({column.name: scattered(is_oblique, column.to_numpy()) for column in found})
 
     def time_nouns(self) -> pl.Series:
         """Return the fillers that the corpus shows to be times, where the rules have put no word in that class."""
@@ -95,11 +96,12 @@ class Relative:
             like_object=(COUNT * pl.col("place").replace_strict(likeness, default=0, return_dtype=pl.Float32)).sum(),
             pronouns=COUNT.filter(IS_PRONOUN).sum(),
         )
-        sums = self.uses.select("verb", "slot").join(sums, on=["verb", "slot"], how="left", maintain_order="left")
         statistics = self.statistics
+        sums = statistics.verb_slots.join(sums, on=["verb", "slot"], how="left", maintain_order="left")
         for name in ("like_object", "pronouns"):
             # Each use takes its share of what its verb and slot have.
-            own = sums[name].fill_null(0).cast(pl.Float32).to_numpy() * statistics.count / statistics.with_verb
+            of_verb_slot = sums[name].fill_null(0).cast(pl.Float32).to_numpy()[statistics.verb_slot]
+            own = of_verb_slot * statistics.count / statistics.with_verb
             usual = statistics.family_mean(own)
             of_slot = (total(own, statistics.slot) + MEAN_PRIOR * usual) / (statistics.in_slot + MEAN_PRIOR)
             yield f"slot_{name}", self._standardised(of_slot)
@@ -111,12 +113,11 @@ class Relative:
         It counts for nothing in a corpus where no oblique shows either.
         """
         cases = ["", *map(as_field, self.rules.cases.structural)]
-        is_unmarked = self.uses.select(pl.col("case").is_in(cases) & (pl.col("adposition") == "")).to_series()
-        unmarked = is_unmarked.to_numpy().astype(np.float32)
+        unmarked = self.statistics.of_slot(pl.col("case").is_in(cases) & IS_BARE).astype(np.float32)
         usual = self.statistics.family_mean(self.statistics.count * unmarked)
         return np.asarray(unmarked - usual, np.float32)
 
     def _marker_length(self) -> Numbers:
         """The adpositions that verbs govern are worn short, as "of" is beside "despite". A bare case has none."""
-        letters = self.uses["adposition"].str.len_chars().clip(0, LONG).cast(pl.Float32).to_numpy()
+        letters = self.statistics.of_slot(pl.col("adposition").str.len_chars().clip(0, LONG).cast(pl.Float32))
         return np.log1p(letters)

@@ -6,13 +6,14 @@ are smoothed towards the rate of all verbs, so that they mean much the same in a
 """
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from asc.constructions.arguments.uses import UseCounts
-from asc.corpus.column import Rows
+from asc.constructions.arguments.uses import FIXABLE_SUMS, UseCounts
+from asc.corpus.column import Rows, mixed, numbered
 from asc.rules import Rules
 
 Numbers = NDArray[np.floating]
@@ -58,12 +59,10 @@ MEANINGS = {
 }
 
 
-def groups(key: NDArray[np.integer]) -> Rows:
-    """Number the distinct keys from 0."""
-    table = pl.DataFrame({"key": key}).with_row_index("row")
-    first_rows = table.select(pl.col("row").min().over("key")).to_series().to_numpy()
-    is_first = first_rows == np.arange(len(key))
-    return (np.cumsum(is_first) - 1)[first_rows]
+def groups(*keys: NDArray[np.integer]) -> Rows:
+    """Number the distinct keys, or their combinations, from 0."""
+    codes, _ = numbered(mixed(*keys))
+    return codes
 
 
 def total(values: NDArray[np.number], group: Rows) -> Numbers:
@@ -72,14 +71,18 @@ def total(values: NDArray[np.number], group: Rows) -> Numbers:
 
 
 def scored_uses(counts: UseCounts) -> pl.DataFrame:
-    """Return the uses that the model judges, with their slot's weights and their verb's and filler's counts."""
-    judged = counts.described_slots().filter(pl.col("weights") != "").select("slot", "weights")
-    return (
-        counts.uses.join(judged, on="slot", maintain_order="left")
-        .join(counts.verbs, on="verb", suffix="_verb", maintain_order="left")
-        .join(counts.fillers, on="filler", how="left", maintain_order="left")
-        .with_columns(pl.col("core").fill_null(0))
-    )
+    """Return the uses that the model judges, with their slot's `weights`, and how often their filler is `core`."""
+    judged = counts.described_slots().filter(pl.col("weights") != "")
+    uses = counts.uses.drop(FIXABLE_SUMS).filter(pl.col("slot").is_in(judged["slot"].implode()))
+    weights = judged["weights"].cast(pl.Categorical).gather(_rows_in(judged, uses["slot"]))
+    core = pl.col("filler").replace_strict(counts.fillers["filler"], counts.fillers["core"], default=0)
+    return uses.with_columns(weights=weights, core=core.cast(pl.UInt32))
+
+
+def _rows_in(table: pl.DataFrame, values: pl.Series) -> Rows:
+    """Return the row of each value in the table's column of the same name."""
+    rows = values.replace_strict(table[values.name], np.arange(len(table)))
+    return rows.cast(pl.Int64).to_numpy()
 
 
 class Statistics:
@@ -88,16 +91,19 @@ class Statistics:
     def __init__(self, uses: pl.DataFrame, counts: UseCounts, rules: Rules) -> None:
         self.uses = uses
         self.verbs = counts.verbs
-        self.verb = groups(uses["verb"].to_numpy())
-        self.slot = groups(uses["slot"].to_numpy())
+        # What is true of a verb or a slot as a whole is looked up by these rows, and not copied to each use.
+        self.verb = _rows_in(counts.verbs, uses["verb"])
+        self.slots = counts.described_slots()
+        self.slot = _rows_in(self.slots, uses["slot"])
+        self.verb_slot, firsts = numbered(mixed(self.verb, self.slot))
+        self.verb_slots = uses.select("verb", "slot")[firsts]
         self.lemma = groups(uses["filler"].to_numpy())
-        self.verb_slot = groups(self.verb * len(uses) + self.slot)
-        self.slot_lemma = groups(self.lemma * len(uses) + self.slot)
-        self.kind = uses["kind"].to_numpy().astype(np.intp)
+        self.slot_lemma = groups(self.lemma, self.slot)
+        self.kind = uses["kind"].to_numpy()
         self.classes = {name: self.kind == number for number, name in enumerate(rules.arguments.classes, 1)}
 
         self.all_clauses = float(counts.verbs["clauses"].sum())
-        self.clauses = self.column("clauses")  # depend
+        self.clauses = self.of_verb("clauses")  # depend
         self.count = self.column("count")  # depend on weather
         self.with_verb = total(self.count, self.verb_slot)  # depend on anything
         self.with_filler = total(self.count, self.slot_lemma)  # do anything on weather
@@ -105,7 +111,7 @@ class Statistics:
         self.in_slot = total(self.count, self.slot)  # do anything on anything
         self.rate, self.attraction = self.rates(self.with_verb, self.in_slot)
         # Obliques are compared with obliques and adverbs with adverbs, as each have weights of their own.
-        self.family = groups(uses["weights"].hash().to_numpy())
+        self.family = groups(self.slots["weights"].hash().to_numpy())[self.slot]
         self.verb_family = self.verb * (self.family.max(initial=0) + 1) + self.family
         self.slot_share = self.with_verb / (total(self.count, self.verb_family) + 1)
         self.selectivity = self.slot_mean(self.count * self.attraction)
@@ -124,6 +130,14 @@ class Statistics:
 
     def column(self, name: str) -> Numbers:
         return self.uses[name].cast(pl.Float32).to_numpy()
+
+    def of_verb(self, name: str) -> Numbers:
+        """Return one of the counts of each use's verb."""
+        return self.verbs[name].cast(pl.Float32).to_numpy()[self.verb]
+
+    def of_slot(self, expression: pl.Expr) -> NDArray[Any]:
+        """Return what an expression says of each use's slot."""
+        return self.slots.select(expression).to_series().to_numpy()[self.slot]
 
     def rates(self, own: Numbers, overall: Numbers) -> tuple[Numbers, Numbers]:
         """Return something's rate per clause with this verb, and its log ratio to the rate with the other verbs."""
@@ -204,8 +218,8 @@ class Statistics:
     def verb_itself(self) -> Features:
         """The verb "depend" has neither an object nor a clause, so its oblique is all that it has."""
         general = float(self.verbs["with_object"].sum()) / max(float(self.verbs["complete"].sum()), 1)
-        transitive = (self.column("with_object_verb") + SLOT_PRIOR * general) / (self.column("complete") + SLOT_PRIOR)
+        transitive = (self.of_verb("with_object") + SLOT_PRIOR * general) / (self.of_verb("complete") + SLOT_PRIOR)
         yield "verb_object", transitive
         yield "verb_slot_object", self.verb_slot_mean(self.column("with_object"), transitive)
-        yield "verb_complement", self.column("with_complement") / (self.clauses + 2)
+        yield "verb_complement", self.of_verb("with_complement") / (self.clauses + 2)
         yield "verb_rarity", 1 / np.sqrt(self.clauses)

@@ -19,6 +19,7 @@ from asc.constructions.predicates import as_headword, filled_template, joined
 from asc.constructions.refined.kinds import with_kinds
 from asc.constructions.slots import Fields, slot_fields
 from asc.corpus.column import Column, Mask, Rows
+from asc.corpus.engine.merging import summed
 from asc.corpus.words import Words
 from asc.rules import Condition, Rules
 from asc.rules.method import Expressions
@@ -104,13 +105,13 @@ def _candidates(counts: UseCounts, rules: Rules) -> pl.DataFrame:
     is_tagged = pl.col("slot").is_in(relations.filter(RELATION.is_in(limits.tagged))["slot"].implode())
     is_enough = (FIXABLE >= min(limits.at_least, limits.reflexive_at_least)) | (is_tagged & (FIXABLE > 0))
     uses = counts.uses.filter(is_enough, ~adverbial)
-    same_words = counts.uses.join(uses, on="filler", how="semi").cast({pl.UInt32: pl.Int64})
-    with_any_verb = same_words.group_by("slot", "filler")
-    in_any_slot = same_words.group_by("filler").agg(noun_bare=BARE.sum(), noun_uses=FIXABLE.sum())
+    sums = ("count", "bare", "fixable")
+    with_any_verb = summed([counts.uses.select("slot", "filler", *sums)], *sums).cast({pl.UInt32: pl.Int64})
+    in_any_slot = with_any_verb.group_by("filler").agg(noun_bare=BARE.sum(), noun_uses=FIXABLE.sum())
     usual_bareness = int(counts.uses["bare"].sum()) / max(int(counts.uses["fixable"].sum()), 1)
     verbs = counts.verbs.select("verb", "clauses", "with_subject")
     return (
-        uses.join(with_any_verb.agg(total=pl.col("count").sum(), all_bare=BARE.sum()), on=["slot", "filler"])
+        uses.join(with_any_verb.select("slot", "filler", total="count", all_bare=BARE), on=["slot", "filler"])
         .join(in_any_slot.with_columns(usual_bareness=usual_bareness), on="filler")
         .join(verbs.join(_lightness(counts, limits), on="verb", how="left"), on="verb")
         .join(verbs.select(filler="verb", as_verb="clauses"), on="filler", how="left")
@@ -121,7 +122,8 @@ def _candidates(counts: UseCounts, rules: Rules) -> pl.DataFrame:
 
 def _lightness(counts: UseCounts, limits: Expressions) -> pl.DataFrame:
     """Return the `rank` of each verb that has many different fillers. Those like "take" and "make" come first."""
-    fillers = counts.uses.filter(FIXABLE > 0).group_by("verb").agg(fillers=pl.col("filler").n_unique())
+    pairs = summed([counts.uses.select("verb", "filler", FIXABLE).filter(FIXABLE > 0).drop("fixable")])
+    fillers = pairs.group_by("verb").agg(fillers=pl.len())
     varied = fillers.filter(pl.col("fillers") >= limits.light_fillers)
     return varied.select("verb", rank=pl.col("fillers").rank("min", descending=True))
 

@@ -12,6 +12,7 @@ from asc.constructions.arguments.uses import UseCounts
 from asc.constructions.clauses import Clauses
 from asc.constructions.slots import Fields
 from asc.corpus.column import Hashes, Mask
+from asc.corpus.engine.merging import summed
 from asc.corpus.words import Words
 from asc.rules import Rules
 
@@ -43,7 +44,8 @@ def as_active(words: Words, clauses: Clauses, fields: Fields, recast: Mask) -> F
 def agent_slots(counts: UseCounts, rules: Rules) -> Hashes:
     """Return the oblique, if any, that verbs in general prefer in the passive, as English ones do "by"."""
     obliques = counts.slots.filter(relation="obl").select("slot").unique()
-    of_verbs = counts.uses.join(obliques, on="slot").group_by("verb", "slot").agg(pl.col("count", "passive").sum())
+    sums = summed([counts.uses.select("verb", "slot", "count", "passive")], "count", "passive")
+    of_verbs = sums.join(obliques, on="slot")
     weight = PER_VERB / pl.col("count").clip(PER_VERB)
     slots = of_verbs.group_by("slot").agg((pl.col("count", "passive") * weight).sum())
     cells = (pl.col("passive"), pl.col("passive").sum(), pl.col("count"), pl.col("count").sum())
