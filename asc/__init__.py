@@ -4,10 +4,15 @@
 small job takes to run.
 """
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING
 
 from asc.errors import AscError
+
+# Polars' allocator gives each large block back to the system at once, and faulting it in again for the next shard
+# takes a tenth of a job's time. Polars reads this setting when it is imported.
+os.environ.setdefault("_RJEM_MALLOC_CONF", "oversize_threshold:0")
 
 if TYPE_CHECKING:
     from asc.acquire.fetching import fetch

@@ -1,7 +1,7 @@
 """The errors that asc raises on purpose. Each says what is wrong, where, and what to try."""
 
-from collections.abc import Iterable, Mapping
-from contextvars import ContextVar
+from collections.abc import Callable, Iterable, Mapping
+from contextvars import Context, ContextVar
 from difflib import get_close_matches
 from importlib import import_module
 from types import ModuleType
@@ -72,6 +72,13 @@ def setting(name: str, value: object = None) -> str:
 def command_advice(text: str) -> str:
     """Return advice to run a command, or nothing in an interface whose users run none."""
     return "" if setting_names.get() else text
+
+
+def worded(write: Callable[[], list[str]], for_command_line: bool) -> list[str]:
+    """Return messages as the command line or as Python would get them, whichever is running."""
+    context = Context()
+    context.run(on_command_line.set, for_command_line)
+    return context.run(write)
 
 
 def close_matches(word: str, known: Iterable[str]) -> list[str]:

@@ -42,6 +42,17 @@ def _unwatched(record: logging.LogRecord) -> bool:
 log.addFilter(_unwatched)
 
 
+@contextmanager
+def without_notes() -> Iterator[None]:
+    """Give no notes meanwhile. Progress still shows."""
+    level = log.level
+    log.setLevel(logging.ERROR)
+    try:
+        yield
+    finally:
+        log.setLevel(level)
+
+
 def checkpoint() -> None:
     """Let a watcher stop work that may take long within one shard."""
     if own := watcher.get():

@@ -12,10 +12,11 @@ import pytest
 from helpers import ET, sentence, started, wait_for, write
 
 import asc
+from asc.constructions.table.reading import Reader
 from asc.corpus.index import keeping
 from asc.corpus.index.keeping import in_memory
 from asc.corpus.showing import corpus_text
-from asc.errors import CorpusError, on_command_line
+from asc.errors import CorpusError
 
 INDEXES = Path(".cache/indexes")
 CAT = sentence("Kass//NOUN/2/nsubj magab//VERB/0/root", "a")
@@ -110,12 +111,14 @@ def test_a_server_that_is_killed_while_indexing_leaves_nothing_in_the_way():
     assert list(INDEXES.glob("*/.*")) == []
 
 
-def test_a_thread_finds_the_tables_that_a_command_has_kept():
-    asc.index(asc.sample("en").corpus, "a.asc")
-    wording = on_command_line.set(True)
-    try:
-        corpus = asc.Corpus("a.asc")
-        at_the_start = corpus.kept_at("counts")
-    finally:
-        on_command_line.reset(wording)
-    assert corpus.kept_at("counts") == at_the_start != asc.Corpus("a.asc").kept_at("counts")
+def test_a_new_index_has_its_clauses_and_words_its_notes_for_either_interface(cli, monkeypatch, caplog):
+    text = Path(asc.sample("en").corpus).read_text(encoding="utf-8")
+    Path("twice.conllu").write_text(text + text, encoding="utf-8")
+    expected = asc.extract("twice.conllu")
+    assert cli("index", "twice.conllu", "-o", "a.asc").err.count("repeated sentences") == 1
+
+    monkeypatch.setattr(Reader, "read", lambda self: pytest.fail("the clauses were read again"))
+    assert "use --drop-repeats" in cli("extract", "a.asc").err
+    caplog.clear()
+    assert asc.extract("a.asc").equals(expected)
+    assert "use the setting drop_repeats=True" in caplog.text

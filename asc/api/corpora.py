@@ -8,10 +8,10 @@ import conllu
 import pandas as pd
 
 from asc.api.inputs import CorpusLike, Strings, listed, opened
+from asc.constructions.table.indexing import index_corpus
 from asc.corpus import summary
 from asc.corpus.corpus import Corpus
 from asc.corpus.formats.layout import GLOBAL_COLUMNS
-from asc.corpus.index.building import build_index
 from asc.corpus.showing import corpus_text
 from asc.files import StrPath
 
@@ -23,7 +23,7 @@ def info(corpus: CorpusLike, *, rules: StrPath | None = None, faults: bool = Fal
 
 def index(corpus: CorpusLike, output: StrPath, *, rules: StrPath | None = None, force: bool = False) -> Corpus:
     """Store the corpus as an index in the folder `output`, and return that."""
-    build_index(opened(corpus, rules), Path(output), force)
+    index_corpus(opened(corpus, rules), Path(output), force)
     return Corpus(output)
 
 

@@ -13,7 +13,6 @@ from asc.commands.options import (
     TableOutput,
     flag,
 )
-from asc.progress import counted, log
 
 if TYPE_CHECKING:
     from asc.corpus.corpus import Corpus
@@ -38,9 +37,9 @@ def index(
     force: Force = False,
 ) -> None:
     """Store a corpus in a form that is smaller and quicker to read."""
-    from asc.corpus.index.building import build_index
+    from asc.constructions.table.indexing import index_corpus
 
-    log.info("Wrote %s to %s", counted(build_index(corpus, output, force), "word"), output)
+    index_corpus(corpus, output, force)
 
 
 @command_on_one_source

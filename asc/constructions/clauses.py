@@ -95,5 +95,5 @@ def _fills_slot(words: Words, rows: Rows, relations: Column, rules: dict[str, Sl
             fills[own] &= words.meets([one for kind in rule.kinds.values() for one in kind], rows[own])
         if rule.only_forms:
             carriers = form_carriers(words, rows[own])
-            fills[own] &= words["VerbForm"][carriers].tagged(*rule.only_forms)
+            fills[own] &= words.at("VerbForm", carriers).tagged(*rule.only_forms)
     return fills

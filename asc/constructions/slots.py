@@ -46,7 +46,7 @@ def slot_fields(words: Words, rows: Rows, relations: Column, rules: dict[str, Sl
 
     def feature(name: str, shown: Mask) -> Column:
         at = np.flatnonzero(shown)
-        return Column.sparse(len(rows), at, words[name][carriers[at]].retagged(as_field))
+        return Column.sparse(len(rows), at, words.at(name, carriers[at]).retagged(as_field))
 
     adpositions = _adpositions(words, rows, relations, rules)
     return Fields(relations, feature("Case", with_case), adpositions, feature("VerbForm", with_form))
@@ -64,10 +64,9 @@ def form_carriers(words: Words, heads: Rows) -> Rows:
     "has left" is finite and "to be happy" is an infinitive, whatever "left" and "happy" are.
     """
     auxiliaries = words.children(words.rules.clauses.auxiliary, heads)
-    forms = words["VerbForm"]
-    auxiliaries = auxiliaries[~forms[auxiliaries].tagged("")]
+    auxiliaries = auxiliaries[~words.at("VerbForm", auxiliaries).tagged("")]
     # In verb-final clauses the finite auxiliary comes last, so it goes before any other.
-    finite_first = np.argsort(~forms[auxiliaries].tagged("Fin"), kind="stable")
+    finite_first = np.argsort(~words.at("VerbForm", auxiliaries).tagged("Fin"), kind="stable")
     auxiliaries = auxiliaries[finite_first]
     owners, first = np.unique(words.parent[auxiliaries], return_index=True)
     carriers = heads.copy()

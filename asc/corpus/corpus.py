@@ -33,7 +33,7 @@ from asc.corpus.language import Chosen, choose_rules
 from asc.corpus.sources import CorpusSource, find_sources
 from asc.corpus.subcorpus import Limit, Where, known_metadata, none_left, not_found, parse_limits, unmet
 from asc.corpus.words import Words
-from asc.errors import OutputError, on_command_line
+from asc.errors import OutputError, on_command_line, worded
 from asc.files import StrPath
 from asc.parts_of_speech import DEFAULT_POS, checked_pos
 from asc.progress import counted, log, progress
@@ -50,11 +50,11 @@ TAG_COLUMNS = frozenset({"upos", "xpos", "feats", "deprel"})
 class _Learnt:
     """What is found out once for a corpus and its twins: the notes given, the repeats, and shards in memory."""
 
-    notes: list[str] = field(default_factory=list)
+    # Each note as Python words it, and as the command line does. An index keeps both, and so serves either.
+    notes: list[tuple[str, str]] = field(default_factory=list)
     repeats_verdict: str | None = None
     dropped: pl.Series | None = None
     kept: Kept | None = None
-    reworded: list[str] = field(default_factory=list)
     # Which rules were chosen is said on first reading, since a lexicon may yet lend its own.
     choice: str = ""
 
@@ -94,8 +94,6 @@ class Corpus:
         self.scheduler = scheduler
         self.drop_repeats = drop_repeats
         self.shard_bytes = shard_bytes
-        # The workbench's threads word their messages otherwise, but must find the tables that were kept at its start.
-        self._for_command_line = on_command_line.get()
         if isinstance(columns, str):
             columns = columns.replace(",", " ").split()
         self.columns = tuple(columns or ())
@@ -273,8 +271,7 @@ class Corpus:
             return None
         ((source, manifest),) = self._contents.indexes.items()
         rules = self.rules.model_dump_json(exclude={"name", "files", "description"})
-        # The notes that are kept with the tables are worded for the command line or for Python.
-        settings = (rules, self.limits, self.strict, self.drop_repeats, self._for_command_line)
+        settings = (rules, self.limits, self.strict, self.drop_repeats)
         digest = hashlib.sha256(repr((settings, options, fingerprint())).encode()).hexdigest()
         # An index keeps a few of each kind, and those of nouns must not push out those of verbs.
         kind = name if self.rules.heads_are_verbs else f"{self.pos}_{name}"
@@ -290,13 +287,15 @@ class Corpus:
         key = path.name
         with suppress(OSError):
             *tables, notes = store.load(key)
-            self._tell(*notes.to_series())
+            self._tell(lambda: notes["command" if on_command_line.get() else "python"].to_list())
             store.refresh(key)
             return kind(*tables)  # type: ignore[arg-type]
         computed = compute()
         # An index that cannot be written to serves as well, only without a memory.
         with suppress(OSError, OutputError):
-            store.keep(key, (*computed, pl.DataFrame({"note": ["", *self._learnt.notes]})))
+            store.keep(
+                key, (*computed, pl.DataFrame([("", ""), *self._learnt.notes], ["python", "command"], orient="row"))
+            )
         return computed
 
     def _whole_pass(
@@ -327,12 +326,12 @@ class Corpus:
         if check:
             tally.check(task.needs)
             self._check_limits(tally)
-            findings = judge(tally.signs, self.rules, task.needs, task.tested)
-            self._tell(tally.report(), *findings, *own_tags.notes())
+            findings = partial(judge, tally.signs, self.rules, task.needs, task.tested)
+            self._tell(lambda: [tally.report(), *findings(), *own_tags.notes()])
             if sample in riders:
                 self._remember(sample.verdict())
             if counts:
-                self._tell(repeats.note(self.repeats_verdict or ""))
+                self._tell(lambda: [repeats.note(self.repeats_verdict or "")])
         job.take_in(riders)
         if self.is_indexed:
             # It keeps the surveys for later jobs, whether or not this one asks for them.
@@ -427,11 +426,10 @@ class Corpus:
         if self.limits and not tally.selected:
             raise none_left(self.limits)
 
-    def _tell(self, *notes: str) -> None:
+    def _tell(self, write: Callable[[], list[str]]) -> None:
         """Give each note once, however many passes a job makes."""
-        for note in filter(None, notes):
-            # Only notes in the corpus's own wording are kept with its tables.
-            is_own_wording = on_command_line.get() == self._for_command_line
-            if note not in self._learnt.notes and note not in self._learnt.reworded:
+        notes = zip(write(), worded(write, False), worded(write, True), strict=True)
+        for note, in_python, in_command in notes:
+            if note and (in_python, in_command) not in self._learnt.notes:
                 log.warning(note)
-                (self._learnt.notes if is_own_wording else self._learnt.reworded).append(note)
+                self._learnt.notes.append((in_python, in_command))

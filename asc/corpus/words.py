@@ -5,8 +5,9 @@ the `Rows` that its methods take and return.
 """
 
 import re
-from collections.abc import Callable, Sequence
-from functools import cache, lru_cache, partial
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
@@ -118,7 +119,11 @@ class Words:
         return Words(self.shard, self.rules, self.metadata, self.selected, self.shard.sizes > 0)
 
     def at(self, name: str, rows: Rows) -> Column:
-        """Return FORM or LEMMA for these rows alone, which spares normalising the whole vocabulary."""
+        """Return a column for these rows alone. That spares normalising all words, or looking up all their features."""
+        if FEATURE.fullmatch(name):
+            return self._feature(name)[self["feats"].codes.take(rows)]
+        if name not in {"form", "lemma"}:
+            return self[name][rows]
         if name in self._columns:
             return self[name][rows].without_unused()
         return self._normalised(name, self.as_written(name, rows))
@@ -126,9 +131,7 @@ class Words:
     def texts(self, name: str, rows: Rows) -> pl.Series:
         """Return a column's text for each of these rows, and "" for a row that is negative."""
         real = np.flatnonzero(rows >= 0)
-        is_vocabulary = name in {"form", "lemma"} and name not in self._columns
-        column = self.at(name, rows[real]) if is_vocabulary else self._of_rows(name, rows[real])
-        return column.texts_at(real, len(rows))
+        return self.at(name, rows[real]).texts_at(real, len(rows))
 
     def as_written(self, name: str, rows: Rows) -> Column:
         """Return a column for these rows alone, as it is in the file."""
@@ -245,23 +248,29 @@ class Words:
             return has_relation(self[name][rows], values)
         if FEATURE.fullmatch(name):
             passing_feats = has_value(self._feature(name), values)
+            if not passing_feats.any():
+                return np.zeros(len(self) if isinstance(rows, slice) else len(rows), bool)
             return passing_feats.take(self["feats"][rows].codes)
         return has_value(self[name][rows], values)
-
-    def _of_rows(self, name: str, rows: Rows) -> Column:
-        """Return a column for these rows. A feature need not be looked up for the other words."""
-        if FEATURE.fullmatch(name):
-            return self._feature(name)[self["feats"][rows].codes]
-        return self[name][rows]
 
     def _feature(self, name: str) -> Column:
         """Return a feature's value in each distinct FEATS. Each is listed once, so that a test has few to look at."""
         if name not in self._features:
-            values = list(map(_value_of(name), self["feats"].values.to_list()))
-            codes = {value: code for code, value in enumerate(dict.fromkeys(values))}
-            coded = np.fromiter(map(codes.__getitem__, values), np.intp, len(values))
-            self._features[name] = Column(coded, pl.Series(list(codes), dtype=pl.String))
+            places = {"": 0}
+            codes = np.zeros(len(self["feats"].values), np.intp)
+            for value, having in self._feats_by_feature.get(name, {}).items():
+                codes[having] = places.setdefault(value, len(places))
+            self._features[name] = Column(codes, pl.Series(list(places), dtype=pl.String))
         return self._features[name]
+
+    @cached_property
+    def _feats_by_feature(self) -> dict[str, dict[str, list[int]]]:
+        """For each feature and each of its values, the distinct FEATS that have it."""
+        having: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
+        for place, feats in enumerate(self["feats"].values.to_list()):
+            for name, value in _items(feats):
+                having[name][value].append(place)
+        return having
 
     def _column(self, name: str) -> Column:
         if name == "relation":
@@ -304,15 +313,11 @@ class Words:
         return column.map(tag)
 
 
-@lru_cache(maxsize=100)
-def _value_of(feature: str) -> Callable[[str], str]:
-    """Return a function from FEATS to this feature's value. It remembers, since shards have much the same FEATS."""
-    return lru_cache(maxsize=20_000)(partial(_value_in, feature))
-
-
-def _value_in(feature: str, feats: str) -> str:
+@lru_cache(maxsize=20_000)
+def _items(feats: str) -> tuple[tuple[str, str], ...]:
+    """Return each feature with its first value. It remembers, since shards have much the same FEATS."""
+    values: dict[str, str] = {}
     for item in feats.split("|"):
         name, _, value = item.partition("=")
-        if name == feature:
-            return value
-    return ""
+        values.setdefault(name, value)
+    return tuple(values.items())

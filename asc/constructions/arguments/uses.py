@@ -153,13 +153,13 @@ def _uses_having(words: Words, clauses: Clauses, dependents: Dependents, use: Ro
         "name": scored.compress(words["upos"][scored_rows].tagged("PROPN")),
         "fixable": fixable,
         "indefinite": fixable.compress(_is_indefinite(words, dependents.article.compress(dependents.fixable))),
-        "plural": fixable.compress(words["Number"][fixable_rows].tagged("Plur")),
+        "plural": fixable.compress(words.at("Number", fixable_rows).tagged("Plur")),
         "bare": fixable.compress(~words.has_child(words.rules.expressions.modifier, fixable_rows)),
     }
 
 
 def _is_indefinite(words: Words, articles: Rows) -> Mask:
-    return (articles >= 0) & words["Definite"][articles].tagged("Ind")
+    return (articles >= 0) & words.at("Definite", articles).tagged("Ind")
 
 
 def _verb_counts(words: Words, clauses: Clauses, complete: Mask) -> pl.DataFrame:

@@ -33,7 +33,7 @@ def _forms(words: Words, rows: Rows, forms: Column, rule: SlotRule) -> Column:
     """The subject of "To err is human" is `csubj+to+inf`. A finite clause shows no form."""
     if not rule.nonfinite:
         return forms
-    carried = words["VerbForm"][form_carriers(words, rows)]
+    carried = words.at("VerbForm", form_carriers(words, rows))
     return carried.retagged(lambda form: as_field(form) if form in rule.nonfinite else "")
 
 

@@ -201,7 +201,7 @@ class Reader:
             "member": members.add(self._member_fields(dependents.kind)),
             "lemma": texts.add(words["lemma"][rows]),
             "upos": texts.add(words["upos"][rows]),
-            "case": texts.add(words["Case"][rows]),
+            "case": texts.add(words.at("Case", rows)),
             "form": _sparse(fixable, forms),
             "adposition": _sparse(fixable, adpositions),
             "article": _sparse(has_article, articles),

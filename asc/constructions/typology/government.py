@@ -35,7 +35,7 @@ def markings(words: Words, clauses: Clauses, active: Mask) -> tuple[Mask, Fields
     rows = clauses.dependents.compress(telling)
     fields = Fields(
         relation=words["relation"][rows],
-        case=words["Case"][rows].retagged(as_field),
+        case=words.at("Case", rows).retagged(as_field),
         adposition=marker_names(words, rows, words.children(rules.cases.adposition, rows)),
         verb_form=Column.repeated("", len(rows)),
     )

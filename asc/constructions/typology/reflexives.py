@@ -27,16 +27,15 @@ def reflexives(words: Words, clauses: Clauses) -> Mask:
 
 def _agrees_with_agent(words: Words, clauses: Clauses, at: NDArray[np.intp]) -> Mask:
     """The "mich" of "Ich freue mich" is reflexive by agreement alone: with the subject, or else with the verb."""
-    person = words["Person"]
-    number = words["Number"]
-    subjects = clauses.having("nsubj") & person[clauses.dependents].tagged("1", "2")
+    subjects = clauses.having("nsubj") & words.at("Person", clauses.dependents).tagged("1", "2")
     agents = clauses.rows.copy()
     agents[clauses.clause[subjects]] = clauses.dependents[subjects]
     agents = agents[clauses.clause[at]]
     pronouns = clauses.dependents[at]
-    same_person = person[pronouns].hashes() == person[agents].hashes()
-    same_number = number[pronouns].hashes() == number[agents].hashes()
-    return person[pronouns].tagged("1", "2") & same_person & same_number
+    person = words.at("Person", pronouns)
+    same_person = person.hashes() == words.at("Person", agents).hashes()
+    same_number = words.at("Number", pronouns).hashes() == words.at("Number", agents).hashes()
+    return person.tagged("1", "2") & same_person & same_number
 
 
 def count_reflexive_parts(words: Words, clauses: Clauses) -> pl.DataFrame:
@@ -47,7 +46,7 @@ def count_reflexive_parts(words: Words, clauses: Clauses) -> pl.DataFrame:
         "count",
         predicate=clauses.predicate[np.searchsorted(clauses.rows, words.parent[rows])],
         lemma=words["lower_lemma"][rows],
-        case=words["Case"][rows],
+        case=words.at("Case", rows),
         form=words.at("form", rows),
     )
 
