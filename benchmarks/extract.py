@@ -47,7 +47,7 @@ def with_index(folder, index):
 
 def timed_afresh(name, command):
     lexicon.unlink(missing_ok=True)
-    if "new index" in name:
+    if "emptied" in name:
         for cache in index.glob("*/cache"):
             shutil.rmtree(cache)
     return timed(command)
@@ -65,9 +65,9 @@ with tempfile.TemporaryDirectory() as scratch:
         "treesearch-ud": [args.treesearch, PEERS, "treesearch", *files],
         "`asc extract --method bigram`": asc("extract", args.folder, "--method", "bigram"),
         **with_index(args.folder, index),
-        "The same again, from its cache": asc("extract", index),
-        "One verb, from its cache": asc("extract", index, "--verb", args.verb),
-        "A first `asc profile` from a new index": asc("profile", index, args.verb),
+        "The same with its cache emptied, as under other rules": asc("extract", index),
+        "One verb from the index": asc("extract", index, "--verb", args.verb),
+        "A first `asc profile` from the index": asc("profile", index, args.verb),
         "`asc lexicon build`": asc("lexicon", "build", args.folder, "-o", lexicon),
     }
     rounds = [{name: timed_afresh(name, command) for name, command in commands.items()} for _ in range(args.rounds)]

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 from collections import Counter
 from pathlib import Path
 
@@ -167,7 +168,9 @@ def test_a_job_reads_a_text_once(job, monkeypatch):
 
 @pytest.fixture
 def index():
+    """An index that has no clause table yet, as with other rules than its own."""
     asc.index(asc.Corpus(EN.corpus, shard_bytes=30_000), "en.asc")
+    shutil.rmtree(next(Path("en.asc").glob("*/cache")))
     return Path("en.asc")
 
 
@@ -188,6 +191,13 @@ def passes(monkeypatch):
 
 def kept(index, name):
     return sorted(index.rglob(f"{name}-*"))
+
+
+def test_a_new_index_has_its_table(passes):
+    asc.index(EN.corpus, "en.asc")
+    passes.clear()
+    assert asc.extract("en.asc").equals(asc.extract(EN.corpus))
+    assert passes == ["Reading clauses"]  # That was the text.
 
 
 def test_an_index_keeps_the_table_for_later_jobs(index, passes):

@@ -184,7 +184,9 @@ DAMAGE = {
 
 @pytest.mark.parametrize("message", DAMAGE)
 def test_a_damaged_or_newer_index_is_refused_by_name_and_can_be_rebuilt(cli, message):
-    DAMAGE[message](index := indexed(ET.corpus))
+    index = indexed(ET.corpus)
+    shutil.rmtree(next(Path(index).glob("*/cache")))  # It would answer without reading any shard.
+    DAMAGE[message](index)
     run = cli("extract", index)
     assert run.status == 1 and "a.asc" in run.err and message in run.err
     assert text_of(indexed(ET.corpus)) == ET.corpus.read_bytes() and len(list(index.glob("data-*"))) == 1

@@ -291,11 +291,10 @@ class Corpus:
             store.refresh(key)
             return kind(*tables)  # type: ignore[arg-type]
         computed = compute()
+        notes = pl.DataFrame([("", ""), *self._learnt.notes], ["python", "command"], orient="row")
         # An index that cannot be written to serves as well, only without a memory.
         with suppress(OSError, OutputError):
-            store.keep(
-                key, (*computed, pl.DataFrame([("", ""), *self._learnt.notes], ["python", "command"], orient="row"))
-            )
+            store.keep(key, (*computed, notes))
         return computed
 
     def _whole_pass(

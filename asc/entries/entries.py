@@ -17,12 +17,13 @@ from asc.constructions.notation import VERB, Choice
 from asc.constructions.table.clause_table import ClauseTable
 from asc.constructions.table.shard_clauses import ShardClauses
 from asc.corpus.column import Rows
-from asc.corpus.engine.merging import Sums, sum_tables, summed
+from asc.corpus.engine.merging import RunningSum, Sums, sum_tables, summed
 from asc.entries.examples import KEPT, Best
 from asc.entries.fillers import count_fillers, typical_fillers
 from asc.entries.items import Finder
 from asc.entries.labels import is_nominal
 from asc.entries.sampling import candidates, examples_of, sample_size
+from asc.rules.method import Types
 from asc.slot_types.lemmas import with_types
 from asc.slot_types.slots import narrow_slots, slot_types
 
@@ -59,7 +60,6 @@ class Entries:
 
 class _EntryCounts(NamedTuple):
     clauses: Annotated[pl.DataFrame, Sums("count", "passive", "shared", "first")]
-    fillers: Annotated[pl.DataFrame, Sums("count")]
     verb_fillers: Annotated[pl.DataFrame, Sums("count")]
     cases: Annotated[pl.DataFrame, Sums("count")]
     totals: Annotated[pl.DataFrame, Sums("count")]
@@ -80,40 +80,56 @@ def gather_entries(
     """
     is_profile = totals is not None
     sample = Best(sample_size(table))
+    # These grow with the corpus, so they are summed up for some items at a time.
+    all_fillers = RunningSum(Sums("count"), together="item")
 
-    def survey(shard: ShardClauses) -> tuple[_EntryCounts, pl.DataFrame]:
+    def survey(shard: ShardClauses) -> tuple[_EntryCounts, pl.DataFrame, pl.DataFrame]:
         found, inside = finder.assign(shard)
         of_verb = shard.arguments if is_profile else shard.arguments.clear()
         of_all_verbs = shard.arguments.clear() if is_profile else shard.arguments
         counts = _EntryCounts(
             clauses=_count_clauses(found),
-            fillers=count_fillers(with_types(inside, types), "item", "type", "is_person"),
             verb_fillers=count_fillers(of_verb, "verb"),
             cases=_cases(of_verb),
             totals=count_fillers(of_all_verbs),
         )
-        return counts, candidates(shard, shortcomings(shard, finder.exemplary(found), inside), table.rules.examples)
+        fillers = count_fillers(with_types(inside, types), "item", "type", "is_person")
+        exemplary = shortcomings(shard, finder.exemplary(found), inside)
+        return counts, fillers, candidates(shard, exemplary, table.rules.examples)
 
     def shard_counts() -> Iterator[_EntryCounts]:
-        for counts, own_candidates in table.map(survey, "Counting fillers", verbs):
+        for counts, own_fillers, own_candidates in table.map(survey, "Counting fillers", verbs):
+            all_fillers.add(own_fillers)
             sample.add(own_candidates)
             yield counts
 
     counts = sum_tables(shard_counts())
     totals = counts.totals if totals is None else totals
-    of_all_types = counts.fillers.drop("type", "is_person")
-    fillers = typical_fillers(of_all_types if types is None else summed([of_all_types], "count"), totals, "item")
-    of_nouns = _in_nominal_slots(counts.fillers.clear() if types is None else counts.fillers, finder)
+    parts = [_summed_up(part, totals, finder, types, table.rules.types) for part in all_fillers.parts()]
+    fillers, of_slots, type_counts = map(pl.concat, zip(*parts, strict=True))
     typical = fillers.select(FILLER_KEY.sort()).to_series()
     examples = examples_of(table, sample.result(), partial(_fillers_shown, finder, typical))
     return Entries(
         counts=counts.clauses,
         fillers=fillers,
-        types=slot_types(of_nouns, "item", types, table.rules.types),
-        narrow=narrow_slots(of_nouns, finder.frames.select("item", "verb").unique(), table.rules.types),
+        types=of_slots,
+        narrow=narrow_slots(type_counts, finder.frames.select("item", "verb").unique(), table.rules.types),
         verb_fillers=typical_fillers(counts.verb_fillers, totals, "verb"),
         cases=counts.cases,
         examples=_by_item(examples, finder.forms),
+    )
+
+
+def _summed_up(
+    counts: pl.DataFrame, totals: pl.DataFrame, finder: Finder, types: pl.DataFrame | None, limits: Types
+) -> tuple[pl.DataFrame, pl.DataFrame, pl.DataFrame]:
+    """Return some items' `fillers` and `types`, and their counts by type alone, given the counts of all fillers."""
+    of_all_types = summed([counts.drop("type", "is_person")], "count")
+    of_nouns = _in_nominal_slots(counts.clear() if types is None else counts, finder)
+    return (
+        typical_fillers(of_all_types, totals, "item"),
+        slot_types(of_nouns, "item", types, limits),
+        summed([of_nouns.drop("lemma")], "count"),
     )
 
 
