@@ -24,17 +24,21 @@ PARTS_OF_SPEECH = {
 }
 
 
-def checked_pos(typed: str) -> str:
-    """Return a part of speech as tables have it.
+def read_pos(typed: str) -> str | None:
+    """Return the part of speech that a name or a dictionary's abbreviation stands for, if any.
 
-    >>> checked_pos("ADJ"), checked_pos("adjectives")
-    ('adj', 'adj')
+    >>> read_pos("ADJ"), read_pos("adjectives"), read_pos("n."), read_pos("adv.")
+    ('adj', 'adj', 'noun', None)
     """
-    word = str(typed).strip().lower().removesuffix("s")
-    for pos, part in PARTS_OF_SPEECH.items():
-        if word in (pos, part.name):
-            return pos
-    hint = suggestion(word, PARTS_OF_SPEECH) or f" Use one of: {', '.join(PARTS_OF_SPEECH)}."
+    word = str(typed).strip().lower().removesuffix(".").removesuffix("s")
+    return next((pos for pos, part in PARTS_OF_SPEECH.items() if word and part.name.startswith(word)), None)
+
+
+def checked_pos(typed: str) -> str:
+    """Return a part of speech as tables have it."""
+    if pos := read_pos(typed):
+        return pos
+    hint = suggestion(str(typed).strip().lower(), PARTS_OF_SPEECH) or f" Use one of: {', '.join(PARTS_OF_SPEECH)}."
     raise AscError(f"'{typed}' is no value of {setting('pos')}.{hint}")
 
 
@@ -60,11 +64,12 @@ def tagged(word: str, pos: str) -> str:
 def untagged(name: str) -> tuple[str, str | None]:
     """Return the word in such a name, and its part of speech if it has one.
 
-    >>> untagged("work (noun)"), untagged("bát (se)")
-    (('work', 'noun'), ('bát (se)', None))
+    >>> untagged("work (noun)"), untagged("work (n.)"), untagged("bát (se)")
+    (('work', 'noun'), ('work', 'noun'), ('bát (se)', None))
     """
-    for pos, part in PARTS_OF_SPEECH.items():
-        for tag in (f"({pos})", f"({part.name})"):
-            if name.rstrip().lower().endswith(tag):
-                return name.rstrip()[: -len(tag)].strip(), pos
-    return name, None
+    word, bracket, rest = name.rstrip().rpartition("(")
+    tag = rest.removesuffix(")")
+    # A letter or two without a full stop may be a word of the name: "věřit (v)".
+    is_tag = bracket and tag != rest and (len(tag) >= len("adj") or tag.endswith("."))
+    pos = read_pos(tag) if is_tag else None
+    return (word.strip(), pos) if pos else (name, None)

@@ -119,3 +119,29 @@ def test_the_workbench_adds_nouns_and_keeps_to_them(corpus):
     assert "11 hits" in as_read(finished(client, "/search", construction="V nmod+on", pos="noun"))
     assert client.post("/add/entry?pos=noun", data={"headword": "do"}).location == "/verb?name=do&pos=noun"
     assert "Every edit stays" in finished(client, client.post("/rebuild").location)
+
+
+def test_a_word_that_is_sought_among_the_verbs_leads_to_its_own_entry(corpus, lexicon):
+    page = finished(opened(corpus, "a.sqlite"), "/verbs?q=proud")
+    assert 'The lexicon has the adjective <a href="/verb?name=proud&amp;pos=adj"' in page
+
+
+def test_a_typed_attribute_takes_no_predicates_and_a_typed_predicate_no_attributes():
+    text = sentence("former//ADJ/2/amod days/day/NOUN/0/root") * 10
+    text += sentence("We/we/PRON/2/nsubj afraid//ADJ/0/root") * 10
+    own = asc.Lexicon("a.sqlite")
+    own.build(asc.Corpus(write("a.conllu", text), "en"), pos=["adj"])
+    assert own.add_pattern(own.entry("former"), "be former").count == 0
+    assert own.add_pattern(own.entry("afraid"), "afraid + noun").count == 0
+    assert [own.entry(word).unexplained for word in ("former", "afraid")] == [0, 0]
+
+
+def test_the_clause_of_a_typed_impersonal_is_its_subject():
+    clause = "that//SCONJ/5/mark we//PRON/5/nsubj left/leave/VERB/2/{}/VerbForm=Fin"
+    text = sentence("We/we/PRON/2/nsubj sad//ADJ/0/root") * 10
+    text += sentence("We/we/PRON/2/nsubj sure//ADJ/0/root " + clause.format("ccomp")) * 10
+    text += sentence("It/it/PRON/2/expl clear//ADJ/0/root " + clause.format("csubj")) * 10
+    own = asc.Lexicon("a.sqlite")
+    own.build(asc.Corpus(write("a.conllu", text), "en"), pos=["adj"])
+    assert own.add_pattern(own.entry("sad"), "it is sad that ...").construction == "expl+subj csubj+that V"
+    assert own.add_pattern(own.entry("sad"), "sad that ...").construction == "nsubj V ccomp+that"

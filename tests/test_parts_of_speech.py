@@ -269,6 +269,46 @@ def test_search_and_attest_count_what_extract_does():
     assert asc.attest(corpus, patterns)[["slots", "count"]].values.tolist() == [["nmod+on", 5]]
 
 
+def attested(text, patterns, **options):
+    return asc.attest(write("a.conllu", text), write("patterns.csv", patterns), rules="en", **options)
+
+
+def test_a_dictionary_gives_each_row_its_part_of_speech():
+    patterns = "pos,pattern\nn.,work on sth\nV,work\n,work on sth\n"
+    table = attested(WORK, patterns)
+    assert table[["pos", "status"]].values.tolist() == [
+        ["noun", "attested"],
+        ["verb", "attested"],
+        ["verb", "not found"],
+    ]
+    assert list(attested(WORK, "pos,pattern\nn,work on sth\nv.,work\n", pos="noun")["pos"]) == ["noun"]
+
+
+def test_a_pattern_that_is_not_found_points_to_the_words_commonest_part_of_speech():
+    text = WORK + varied(said, "proud", "of", 3)
+    assert "as an adjective 3 times" in attested(text, "pattern\nproud of sth\n")["note"][0]
+    assert "read as the noun" in attested(text, "pattern\nproud of sth\n", pos="noun")["note"][0]
+
+
+def test_a_preposition_that_is_once_tagged_as_an_adjective_is_no_headword():
+    text = said("about") + varied(said, "glad", "about", 3)
+    table = attested(text, "pattern\ncurious about sth\n", pos="adj")
+    assert table[["verb", "slots"]].values.tolist() == [["curious", "obl+about"]]
+
+
+def test_an_attribute_and_a_predicate_do_not_attest_each_other():
+    text = said("good") * 4 + attribute("good") * 7
+    table = attested(text, "pattern\ngood + noun\nbe good\ngood\ngood V\ngood nsubj V\n", pos="adj")
+    assert list(table["count"]) == [7, 4, 11, 7, 4]
+    lacking = attested(text, "pattern\nbe good\n", pos="adj").iloc[-1]
+    assert (lacking["pattern"], lacking["status"], lacking["exact"]) == ("V", "not in the dictionary", 7)
+
+
+def test_explain_takes_a_words_commonest_part_of_speech():
+    text = WORK + varied(seen, "work", "on", 12)
+    assert list(asc.explain(write("a.conllu", text), "work", rules="en")["slot"]) == ["nmod+on"]
+
+
 def test_an_index_keeps_each_part_of_speech_apart():
     asc.index(write("a.conllu", WORK), "a.asc", rules="en")
     for _ in range(2):

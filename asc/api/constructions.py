@@ -8,6 +8,7 @@ from asc.constructions.refined import explanation
 from asc.corpus.formats.rewriting import write_corpus
 from asc.defaults import METHOD, MIN_CLAUSES, THRESHOLD
 from asc.entries.adjuncts import find_adjuncts
+from asc.entries.profile import table_for_word
 from asc.files import StrPath
 from asc.outputs import Output
 
@@ -77,7 +78,7 @@ def explain(
     corpus: CorpusLike, verb: str, *, pos: str | None = None, rules: StrPath | None = None, threshold: float = THRESHOLD
 ) -> pd.DataFrame:
     """Return why each of a verb's slots was kept or dropped."""
-    return explanation.explain(opened(corpus, rules, pos), verb, threshold).to_pandas()
+    return explanation.explain(table_for_word(opened(corpus, rules), verb, pos), verb, threshold).to_pandas()
 
 
 def annotate(

@@ -42,4 +42,4 @@ def attest(
     min_clauses: int = MIN_CLAUSES,
 ) -> pd.DataFrame:
     """Return each pattern's count, share and examples, and then the frequent constructions that no pattern covers."""
-    return attestation.attest(opened(corpus, rules, pos), patterns, threshold, min_clauses).to_pandas()
+    return attestation.attest(opened(corpus, rules), patterns, threshold, min_clauses, pos).to_pandas()

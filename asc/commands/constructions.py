@@ -14,6 +14,7 @@ from asc.commands.options import (
     Tier,
     Verb,
     VerbFile,
+    WordPos,
     asked_verbs,
     flag,
 )
@@ -62,14 +63,15 @@ def adjuncts(
 def explain(
     corpus: "Corpus",
     verb: OneVerb,
-    pos: Pos = None,
+    pos: WordPos = None,
     threshold: Threshold = THRESHOLD,
     output: TableOutput = None,
 ) -> None:
     """Say why each of a verb's slots was kept or dropped."""
     from asc.constructions.refined.explanation import explain
+    from asc.entries.profile import table_for_word
 
-    show(explain(corpus.with_pos(pos), verb, threshold), output)
+    show(explain(table_for_word(corpus, verb, pos), verb, threshold), output)
 
 
 @command

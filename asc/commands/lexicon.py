@@ -15,13 +15,13 @@ from asc.commands.options import (
     Matches,
     MinClauses,
     OneSource,
-    Pos,
     Seeds,
     Sources,
     TableOutput,
     Threshold,
     Vectors,
     Wordnet,
+    WordPos,
     flag,
     named_lists,
     output_option,
@@ -51,7 +51,7 @@ def profile(
     verb: Annotated[
         str, typer.Argument(metavar="WORD", help="The lemma of a verb, adjective or noun, or an expression.")
     ],
-    pos: Annotated[str | None, pos_option("By default the one that the word mostly is.")] = None,
+    pos: WordPos = None,
     threshold: Threshold = THRESHOLD,
     cluster: Annotated[bool, flag("--cluster", "Group each slot's fillers by meaning.")] = False,
     vectors: Vectors = None,
@@ -106,7 +106,7 @@ def attest(
     patterns: Annotated[
         Path, typer.Option(metavar="FILE", help="A table with verb and construction, or with pattern.")
     ],
-    pos: Pos = None,
+    pos: Annotated[str | None, pos_option("By default that in each row's column pos, or verb.")] = None,
     threshold: Threshold = THRESHOLD,
     min_clauses: MinClauses = MIN_CLAUSES,
     output: TableOutput = None,
@@ -114,7 +114,7 @@ def attest(
     """Check a dictionary's patterns against the corpus, and list what it lacks."""
     from asc.entries.attestation import attest
 
-    show(attest(corpus.with_pos(pos), patterns, threshold, min_clauses), output)
+    show(attest(corpus, patterns, threshold, min_clauses, pos), output)
 
 
 @_subcommand

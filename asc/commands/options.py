@@ -51,6 +51,7 @@ Verb = Annotated[list[str] | None, option("--verb", "VERB", "Only this verb, how
 VerbFile = Annotated[Path | None, option("--verbs", "FILE", "Only the verbs listed in this file.")]
 # A command hands it to `Corpus.with_pos`.
 Pos = Annotated[str | None, pos_option("By default verb.")]
+WordPos = Annotated[str | None, pos_option("By default the one that the word mostly is.")]
 Method = Annotated[str, option("--method", "|".join(METHODS), "How constructions are found.")]
 Threshold = Annotated[
     float, option("--threshold", "SHARE", "The share of a verb's clauses that makes a slot or pair frequent.")

@@ -15,7 +15,7 @@ from asc.corpus.summary import lemma_counts
 from asc.corpus.words import Words, respelt, without_marks
 from asc.errors import AscError, CorpusError, setting, suggestion
 from asc.files import clean
-from asc.parts_of_speech import PARTS_OF_SPEECH, pos_name, with_article
+from asc.parts_of_speech import PARTS_OF_SPEECH, pos_name, read_pos, with_article
 from asc.progress import counted, log
 from asc.rules import Rules
 
@@ -119,12 +119,15 @@ def with_pos_column(table: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     return table.select("verb", pl.lit(rules.pos).alias("pos"), pl.exclude("verb"))
 
 
+def pos_of_rows(table: pl.DataFrame, default: str) -> pl.Series:
+    """Return the part of speech that its column `pos` gives each row of a user's table, or else the default."""
+    typed = table["pos"] if "pos" in table.columns else [""] * len(table)
+    return pl.Series("pos", [read_pos(cell) or default for cell in typed], dtype=pl.String)
+
+
 def rows_of_pos(table: pl.DataFrame, pos: str) -> pl.DataFrame:
     """Return a user's table without the rows that its column `pos`, if it has one, gives another part of speech."""
-    if "pos" not in table.columns:
-        return table
-    others = [name for other, part in PARTS_OF_SPEECH.items() if other != pos for name in (other, part.name)]
-    own = table.remove(pl.col("pos").str.to_lowercase().is_in(others))
+    own = table.filter(pos_of_rows(table, pos) == pos)
     if len(own) < len(table):
         log.info("Left out %s of other parts of speech than %s.", counted(len(table) - len(own), "row"), pos)
     return own

@@ -10,17 +10,19 @@ from asc.constructions.extraction import check_threshold
 from asc.constructions.listing import list_constructions
 from asc.constructions.matching import covers_choice, describes
 from asc.constructions.notation import SUBJECT, Choice, Construction
+from asc.constructions.selection import other_uses, pos_of_rows, rows_of_pos, uses_by_pos
 from asc.constructions.table.clause_table import ClauseTable
 from asc.constructions.table.shard_clauses import ShardClauses
 from asc.corpus.corpus import Corpus
 from asc.entries.attesting import Attester, Shown, forms_of_pools, options
 from asc.entries.examples import Best
-from asc.entries.patterns import Pattern, Reading, read_patterns
+from asc.entries.patterns import Pattern, Reading, read_dictionary, read_patterns
 from asc.entries.sampling import candidates, examples_of, sample_size
-from asc.entries.statuses import ATTESTED, UNCHECKED, UNREADABLE, Statuses, is_bare_expression
+from asc.entries.statuses import ATTESTED, NOT_FOUND, UNCHECKED, UNREADABLE, Statuses, is_bare_expression
 from asc.entries.typed_labels import MEASURE, LabelReader
 from asc.entries.verb_slots import VerbSlots
-from asc.errors import suggestion
+from asc.errors import TableError, setting, suggestion
+from asc.parts_of_speech import pos_name, with_article
 from asc.progress import counted, first_few, log
 from asc.rules import Rules
 from asc.tables import TableSource, table_name
@@ -55,14 +57,41 @@ class _Evidence(NamedTuple):
         return self.shown.total() - self.shown[Shown.ADJUNCT]
 
 
-def attest(corpus: Corpus, source: TableSource, threshold: float, min_clauses: int) -> pl.DataFrame:
-    """Return each pattern with its counts and examples, and then the main constructions that none covers."""
+def attest(
+    corpus: Corpus, source: TableSource, threshold: float, min_clauses: int, pos: str | None = None
+) -> pl.DataFrame:
+    """Return each pattern with its counts and examples, and then the main constructions that none covers.
+
+    Each row is checked as the part of speech in its column `pos`. With `pos`, the rows of the others are left out.
+    """
     check_threshold(threshold)
+    corpus = corpus.with_pos(pos)
+    dictionary = read_dictionary(source)
+    if pos or not corpus.rules.heads_are_verbs:
+        dictionary = rows_of_pos(dictionary, corpus.pos)
+        if dictionary.is_empty():
+            raise TableError(f"{table_name(source)} has only other parts of speech. Name one with {setting('pos')}.")
+    dictionary = dictionary.with_columns(pos_of_rows(dictionary, corpus.pos))
+    parts = [
+        _attest_one_pos(corpus.with_pos(rows["pos"][0]), rows, threshold, min_clauses)
+        for rows in dictionary.partition_by("pos")
+    ]
+    result = pl.concat(parts)
+    if unread := result.filter(status=UNREADABLE)["note"].to_list():
+        log.warning(
+            "Could not read %s of %s:\n  %s", counted(len(unread), "row"), table_name(source), "\n  ".join(unread[:10])
+        )
+    return result
+
+
+def _attest_one_pos(corpus: Corpus, dictionary: pl.DataFrame, threshold: float, min_clauses: int) -> pl.DataFrame:
     table = ClauseTable(corpus.for_revisiting())
     clauses: dict[str, int] = dict(table.frames.verbs().rows())
-    patterns = read_patterns(source, table, clauses)
+    patterns = read_patterns(dictionary, table, clauses)
     if absent := sorted({pattern.verb for pattern in patterns if pattern.readings} - clauses.keys()):
-        log.warning("The corpus has no clause of %s: %s", counted(len(absent), "verb"), first_few(absent, 20))
+        log.warning(
+            "The corpus has no clause of %s: %s", counted(len(absent), pos_name(corpus.pos)), first_few(absent, 20)
+        )
     readings = [reading for pattern in patterns for reading in pattern.readings]
     found = _main_constructions(table, {reading.verb for reading in readings}, threshold, min_clauses)
     evidence = _look_for(table, [*readings, *found])
@@ -82,11 +111,27 @@ def attest(corpus: Corpus, source: TableSource, threshold: float, min_clauses: i
         # It is counted as `asc extract` counts it, without the clauses of longer constructions.
         count = found[reading]
         rows.append(row._replace(status="not in the dictionary", count=count, share=round(count / row.clauses, 4)))
-    if unread := [row.note for row in rows if row.status == UNREADABLE]:
+    result = pl.DataFrame(_with_other_uses(rows, table.corpus), Row._fields, orient="row")
+    return result.with_columns(pos=pl.lit(corpus.pos))
+
+
+def _with_other_uses(rows: list[Row], corpus: Corpus) -> list[Row]:
+    """Where "access to sth" is not found with the verb, say that the word is mostly a noun."""
+    not_found = {row.verb for row in rows if row.status == NOT_FOUND}
+    notes = {}
+    for word, uses in uses_by_pos(corpus, sorted(not_found)).items() if not_found else ():
+        if next(iter(uses), corpus.pos) != corpus.pos:
+            notes[word] = f"The corpus has '{word}' as {other_uses(uses, corpus.pos)}."
+    if notes:
         log.warning(
-            "Could not read %s of %s:\n  %s", counted(len(unread), "row"), table_name(source), "\n  ".join(unread[:10])
+            "Not found as %s, and more often another part of speech: %s. A column 'pos' can give each row its own.",
+            with_article(corpus.pos),
+            first_few(list(notes), 20),
         )
-    return pl.DataFrame(rows, Row._fields, orient="row")
+    return [
+        row._replace(note=f"{row.note} {notes.get(row.verb, '')}".strip()) if row.status == NOT_FOUND else row
+        for row in rows
+    ]
 
 
 def _best_reading(pattern: Pattern, evidence: dict[Reading, _Evidence], statuses: Statuses) -> Reading:
@@ -104,7 +149,7 @@ def _best_reading(pattern: Pattern, evidence: dict[Reading, _Evidence], statuses
 def _main_constructions(table: ClauseTable, verbs: set[str], threshold: float, min_clauses: int) -> dict[Reading, int]:
     listing = list_constructions(table, table.frames.only(pl.Series(list(verbs), dtype=pl.Categorical)), threshold)
     rows = listing.rows.filter(pl.col("clauses") >= min_clauses, tier="main").select("verb", "clique", "count")
-    return {Reading(verb, listing.shown[clique]): count for verb, clique, count in rows.rows()}
+    return {Reading(verb, listing.shown[clique]).as_written(table.rules): count for verb, clique, count in rows.rows()}
 
 
 def _lacking(
@@ -135,7 +180,8 @@ def _lacking(
         choices = reading.construction.choices
         bare = Construction.of(choice for choice in choices if not covers_choice(SUBJECT, choice, matching))
         either = (bare, reading.construction)
-        typed = [form for one in of_verbs[reading.verb] for form in typed_forms(one, found[reading])]
+        same_use = [one for one in of_verbs[reading.verb] if one.has_subject in (None, reading.has_subject)]
+        typed = [form for one in same_use for form in typed_forms(one, found[reading])]
         return any(describes(form, own, matching) for form in typed for own in either)
 
     return [reading for reading in found if reading.verb in of_verbs and not is_listed(reading)]
@@ -209,9 +255,10 @@ def _slip(pattern: Pattern, reading: Reading, table: ClauseTable) -> str:
 
     So does what follows the "be" of "be fond of sth", which is neither a passive nor a use of a verb.
     """
-    is_auxiliary = reading.verb in table.rules.labels.passive.split()
+    kind = pos_name(table.rules.pos)
+    is_auxiliary = table.rules.heads_are_verbs and reading.verb in table.rules.labels.passive.split()
     for fixed in reading.fixed:
-        problem = f"{pattern.where}'{fixed.word}' in '{pattern.text}' is no label, and no word that the verb takes."
+        problem = f"{pattern.where}'{fixed.word}' in '{pattern.text}' is no label, and no word that the {kind} takes."
         if is_auxiliary:
             return f"{problem} Nor does the corpus have it as a passive."
         if hint := suggestion(fixed.word, LabelReader(table.rules).words() - {fixed.word}):
@@ -222,7 +269,7 @@ def _slip(pattern: Pattern, reading: Reading, table: ClauseTable) -> str:
 def _doubt(reading: Reading, clauses: int, is_found: bool, table: ClauseTable) -> str:
     """Name any guess that the corpus does not bear out, since the fault may lie in the guess."""
     if not clauses:
-        return f"'{reading.verb}' was read as the verb, and the corpus has no clause of it."
+        return f"'{reading.verb}' was read as the {pos_name(table.rules.pos)}, and the corpus has no clause of it."
     if reading.fixed and not is_found:
         return f"'{reading.fixed[0].word}' is no label, and was read as a fixed word."
     known = {"", *(slot.adposition for slot in table.inventory.slots.values())}

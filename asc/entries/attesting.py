@@ -56,7 +56,8 @@ class Attester:
     """An `item` is a reading, an `option` one of its variants, and a `need` one slot or fixed word of that.
 
     needs    item, option, verb, need, and the `times` that a clause must have it. A bare verb needs need 0 no times.
-             A reading that is `passive` is met only by passives.
+             A reading that is `passive` is met only by passives, and one that says whether it `has_subject` only by
+             the clauses that agree.
     members  need, member: the slots that meet it
     kinds    need, kind: the semantic classes that do
     agents   need, variant: those that a passive's agent may meet, as in "be surrounded by sth"
@@ -75,6 +76,7 @@ class Attester:
     is_time: pl.Expr
     of_persons: pl.Series
     uncounted: pl.Series
+    subjects: pl.Series
     parts: dict[int, Choice | FixedWord]
     role: pl.Expr
 
@@ -86,7 +88,8 @@ class Attester:
             for option, variant in enumerate(options(reading.construction)):
                 parts: list[Choice | FixedWord] = [*variant.choices, *reading.fixed]
                 asked = Counter(known.setdefault(_Need.of(one, reading), len(known) + 1) for one in parts)
-                needs += [(item, option, reading.verb, reading.passive, *need) for need in (asked or {0: 0}).items()]
+                of_reading = (item, option, reading.verb, reading.passive, reading.has_subject)
+                needs += [(*of_reading, *need) for need in (asked or {0: 0}).items()]
         choices = {need: one.part for one, need in known.items() if isinstance(one.part, Choice)}
         rules = table.rules
         slots = table.inventory.slots.values()
@@ -106,6 +109,7 @@ class Attester:
                 option=pl.Int64,
                 verb=pl.Categorical,
                 passive=pl.Boolean,
+                has_subject=pl.Boolean,
                 need=pl.Int64,
                 times=pl.Int64,
             ),
@@ -118,6 +122,7 @@ class Attester:
             of_persons=numbers(map(Slot.parse, rules.labels.of_persons)),
             words=_table(words, need=pl.Int64, word=pl.String, adposition=pl.String),
             uncounted=numbers(slot for slot in slots if slot.relation in ("nsubj", *rules.matching.slots)),
+            subjects=numbers(slot for slot in slots if slot.relation in ("nsubj", "csubj")),
             parts={need: one.part for one, need in known.items()},
             role=table.inventory.text("plain"),
         )
@@ -127,6 +132,7 @@ class Attester:
         meeting = self._meeting(shard)
         needs = shard.clauses.filter("counted").select("clause", "verb", "recast").join(self.needs, on="verb")
         needs = needs.filter(pl.col("recast") | ~pl.col("passive"))
+        needs = self._of_the_right_use(shard, needs)
         have = meeting.group_by("clause", "need").agg(any=pl.len(), sure=pl.col("argument").sum())
         needs = needs.join(have, on=["clause", "need"], how="left").with_columns(pl.col("any", "sure").fill_null(0))
         enough = {name: (pl.col(name) >= pl.col("times")).all() for name in ("any", "sure")}
@@ -156,6 +162,14 @@ class Attester:
         """Return item, clause, id, need and argument for the words that meet the needs, given rows from `find`."""
         used = self._used(found, self._meeting(shard)).drop_nulls("id").sort("need")
         return used.unique(["item", "clause", "id"], keep="first").select("item", "clause", "id", "need", "argument")
+
+    def _of_the_right_use(self, shard: ShardClauses, needs: pl.DataFrame) -> pl.DataFrame:
+        """The "afraid" of "she is afraid" does not attest "afraid + noun"."""
+        if self.needs["has_subject"].is_null().all():
+            return needs
+        filled = pl.concat(rows.select("clause", "member") for rows in (shard.arguments, shard.supplied))
+        with_subjects = filled.filter(pl.col("member").is_in(self.subjects.implode()))["clause"]
+        return needs.remove(pl.col("has_subject") != pl.col("clause").is_in(with_subjects.implode()))
 
     def _meeting(self, shard: ShardClauses) -> pl.DataFrame:
         """Return clause, id (null if it is supplied), member, need and argument for each way to meet a need."""

@@ -13,15 +13,15 @@ from typing import NamedTuple
 import polars as pl
 
 from asc.constructions.inventory import number_of
-from asc.constructions.notation import OBLIQUES, POOLS, VERB, Choice, Construction, Slot
-from asc.constructions.selection import rows_of_pos
+from asc.constructions.notation import OBLIQUES, POOLS, SUBJECT, VERB, Choice, Construction, Slot
 from asc.constructions.table.clause_table import ClauseTable
 from asc.corpus.words import respelt
 from asc.entries.typed_labels import MEASURE, FixedWord, LabelReader
 from asc.entries.typed_verbs import VerbSpeller
 from asc.entries.typed_words import BRACKETED, HEADWORD, code_label, is_slot, split_pattern
 from asc.entries.verb_slots import VerbSlots
-from asc.errors import TableError, setting
+from asc.errors import TableError
+from asc.rules import Rules
 from asc.tables import TableSource, read_table, table_name
 from asc.tables.reading import NoHeader, read_only_column
 
@@ -36,7 +36,8 @@ class Reading:
     """No two are equal, since constructions that differ only in brackets are, and these have different clauses.
 
     The slots in `persons` were typed as "sb". Where "sth" is read as a predicative noun too, as in "call sb sth",
-    `as_object` is the reading in which it is not.
+    `as_object` is the reading in which it is not. An adjective `has_subject` in "be good", and none in "good + noun".
+    For any other pattern that is None, since either will do.
     """
 
     verb: str
@@ -46,11 +47,23 @@ class Reading:
     persons: frozenset[Slot] = frozenset()
     passed_over: tuple[str, ...] = ()
     as_object: "Reading | None" = None
+    has_subject: bool | None = None
+
+    def as_written(self, rules: Rules) -> "Reading":
+        """Return the reading in which an adjective's `V` is only an attribute, and its `nsubj V` only a predicate."""
+        if self.fixed or not is_told_by_subject(self.construction, rules):
+            return self
+        return replace(self, has_subject=bool(self.construction.choices))
 
     @property
     def has_measure(self) -> bool:
         """Whether "sth" is read as the "an hour" of "it lasts an hour" too."""
         return any(MEASURE in choice.variants and len(choice.variants) > 1 for choice in self.construction.choices)
+
+
+def is_told_by_subject(construction: Construction, rules: Rules) -> bool:
+    """Return whether this is an adjective with no complement: "good + noun" is `V`, and "be good" `nsubj V`."""
+    return rules.pos == "adj" and not construction.without(SUBJECT).choices
 
 
 class Pattern(NamedTuple):
@@ -72,21 +85,22 @@ class _Asides(NamedTuple):
     remarks: tuple[str, ...]
 
 
-def read_patterns(source: TableSource, corpus: ClauseTable, verbs: Collection[str]) -> list[Pattern]:
-    """Return a table's distinct patterns. The verb has a column of its own, or is among the pattern's words.
-
-    `verbs` are the corpus's. A table of one column may have any header.
-    """
+def read_dictionary(source: TableSource) -> pl.DataFrame:
+    """Return the rows of a table of patterns. A table of one column may have any header."""
     try:
         table = read_table(source, [], [("pattern", "construction", "expression")])
     except NoHeader as fault:
         table = read_only_column(source, "pattern", fault)
-    own = rows_of_pos(table, corpus.rules.pos)
-    if own.is_empty() and len(table):
-        raise TableError(f"{table_name(source)} has only other parts of speech. Name one with {setting('pos')}.")
-    table = own
     if (table["pattern"] == "").all():
         raise TableError(f"{table_name(source)} has a header but no patterns. For a bare verb, write V.")
+    return table
+
+
+def read_patterns(table: pl.DataFrame, corpus: ClauseTable, verbs: Collection[str]) -> list[Pattern]:
+    """Return a dictionary's distinct patterns. The verb has a column of its own, or is among the pattern's words.
+
+    `verbs` are the corpus's.
+    """
     reader = _PatternReader(corpus, verbs)
     patterns = {}
     for row in table.with_columns(rewritten=_rewritten(pl.col("pattern"), corpus)).iter_rows(named=True):
@@ -137,13 +151,22 @@ class _PatternReader:
             readings = self._readings_in_any_spelling(named.split(), words, asides.implied, where)
         except TableError as fault:
             return Pattern(named, typed or named, (), str(fault), where)
-        readings = [self._with_bare_adpositions(reading) for reading in readings]
+        readings = [self._with_its_use(self._with_bare_adpositions(one), rewritten) for one in readings]
         return Pattern(readings[0].verb, typed or readings[0].verb, tuple(readings), "", where, asides.remarks)
 
     def _without_its_noun(self, typed: str) -> str:
         """The "noun" of "former + noun" is no fixed word."""
         before, _, after = self.rules.labels.attributive.partition("{verb}")
         return typed.removeprefix(before).removesuffix(after)
+
+    def _with_its_use(self, reading: Reading, typed: str) -> Reading:
+        """Tell "afraid + noun" from "be afraid", and `V` from `nsubj V`. The adjective alone is either."""
+        with_copula = self.rules.labels.predicative.replace("{verb}", reading.verb).lower()
+        if typed.lower() == with_copula and with_copula != reading.verb:
+            return replace(reading, has_subject=True)
+        is_notation = VERB.lower() in typed.lower().split()
+        is_attribute = self._without_its_noun(typed) != typed
+        return reading.as_written(self.rules) if is_notation or is_attribute else reading
 
     def _readings_in_any_spelling(self, named: list[str], words: list[str], implied: str, where: str) -> list[Reading]:
         """Read the words as they are. If that leaves a word unknown, it may be the verb in another spelling."""
@@ -282,6 +305,9 @@ class _PatternReader:
 
     def _likeliest_verb(self, words: list[str], has_labels: bool) -> str:
         """The verb stands where the rules put it in an expression, "take place" or "aru saama", or at the other end."""
+        if not self.rules.heads_are_verbs:
+            # A corpus has "about" as an adjective now and then, but it is not the headword of "curious about sth".
+            words = [word for word in words if word not in self.labels.adpositions] or words
         ends = [words[0], words[-1]]
         if self.rules.verbs.expression_name.endswith("{verb}"):
             ends.reverse()

@@ -16,6 +16,7 @@ from asc.entries.patterns import Reading
 from asc.rules.method import Choosing
 
 ATTESTED = "attested"
+NOT_FOUND = "not found"
 UNCHECKED = "not checked"
 UNREADABLE = "not understood"
 
@@ -31,7 +32,7 @@ class Statuses:
     def of(self, reading: Reading, shown: Counter[int]) -> str:
         as_arguments = shown.total() - shown[Shown.ADJUNCT]
         if not as_arguments:
-            return "only as an adjunct" if shown else "not found"
+            return "only as an adjunct" if shown else NOT_FOUND
         # "Arrived Monday" is no "arrive sth", though it passes for an argument now and then.
         if reading.has_measure and as_arguments < shown[Shown.ADJUNCT]:
             return "only as an adjunct"

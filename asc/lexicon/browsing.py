@@ -41,6 +41,12 @@ def deleted(database: sqlite3.Connection) -> list[Heading]:
     return [Heading(*row) for row in rows]
 
 
+def entries_of_word(database: sqlite3.Connection, word: str) -> list[Heading]:
+    """Return a word's entries, whatever their parts of speech."""
+    query = f"SELECT {HEADING} FROM listed_entries WHERE pos != 'construction' AND verb = ? ORDER BY pos DESC"
+    return [Heading(*row) for row in database.execute(query, [word])]
+
+
 def namesakes(database: sqlite3.Connection, entry: str) -> list[Heading]:
     """Return the entries that the same word has as other parts of speech."""
     query = f"""SELECT {HEADING} FROM listed_entries WHERE pos != 'construction' AND id != ?1 AND id IN

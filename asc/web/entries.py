@@ -68,8 +68,10 @@ def verbs() -> str:
     page = paged(table, ROWS)
     with lexicon(bench.lexicon) as database:
         entries = reading.entries(database, [row["id"] for row in page.rows], brief=True)
+        namesakes = browsing.entries_of_word(database, missing)
     return render_template(
         "verbs.html",
+        namesakes=namesakes,
         page=page,
         patterns={pattern.id: pattern for entry in entries for pattern in entry.patterns},
         found=len(table),

@@ -16,7 +16,6 @@ from asc.constructions.extraction import check_threshold, chosen_frames
 from asc.constructions.notation import NO_SUBJECT
 from asc.constructions.refined.choosing import Chooser
 from asc.constructions.table.clause_table import ClauseTable
-from asc.corpus.corpus import Corpus
 from asc.defaults import THRESHOLD
 from asc.parts_of_speech import pos_name
 from asc.progress import counted
@@ -41,12 +40,11 @@ class Explanation(NamedTuple):
     fillers: str
 
 
-def explain(corpus: Corpus, verb: str, threshold: float = THRESHOLD) -> pl.DataFrame:
+def explain(table: ClauseTable, verb: str, threshold: float = THRESHOLD) -> pl.DataFrame:
     """Return one row for each slot seen with a verb: slot, dependents, arguments, decision, reason, fillers."""
     check_threshold(threshold)
-    table = ClauseTable(corpus)
     (name,) = table.verbs_named([verb])
-    return Explainer(table, threshold, None if corpus.is_indexed else name).explain(name)
+    return Explainer(table, threshold, None if table.corpus.is_indexed else name).explain(name)
 
 
 class Explainer:

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from asc.constructions.matching import describes
 from asc.constructions.notation import SUBJECT, Construction
 from asc.constructions.refined.choosing import is_judged
+from asc.entries.patterns import is_told_by_subject
 from asc.lexicon.evidence.claims import Claim, Standing
 from asc.lexicon.notation import parsed
 from asc.rules import Rules
@@ -59,7 +60,12 @@ def link(claim: Claim, rows: Rows, frames: Collection[Construction], rules: Rule
 
 
 def _described(form: Construction, claim: Claim, rows: Rows, rules: Rules) -> list[int]:
-    """A subject is left out of account, since other rules may supply one that a clause has dropped."""
+    """A subject is left out of account, since other rules may supply one that a clause has dropped.
+
+    But nothing else tells "be former" from "former + noun", so neither describes the other.
+    """
+    if is_told_by_subject(form, rules):
+        return []
     rivals = [] if claim.is_written else [one for text in claim.rivals for one in parsed(text).expansions()]
     bare = form.without(SUBJECT)
     fitting = {clique: row for clique, row in rows.items() if describes(bare, row.without(SUBJECT), rules.matching)}

@@ -28,6 +28,7 @@ from asc.lexicon.evidence.dividing import Likelihoods, divided
 from asc.lexicon.evidence.linking import Link, Rows, heirs_of_dismissed, link
 from asc.lexicon.model import Pattern
 from asc.lexicon.notation import fixed_words, parsed
+from asc.rules import Rules
 
 FIXED_WORD = 0  # In the place of a slot's number.
 # "Take sth into account" says more than "take sth into sth".
@@ -161,7 +162,7 @@ class _EditedFinder(Finder):
         self.slot_text = pl.col("slot").replace_strict(numbers, pl.Series(list(names.values())))
         self.renamed = self._renamed(table, linked)
 
-        readings, own_forms = _own_forms(linked)
+        readings, own_forms = _own_forms(linked, table.rules)
         self.own_forms = own_forms.with_columns(form=pl.col("reading") + len(self.forms))
         self.forms = pl.concat([self.forms, self.own_forms.select("form", "item")])
         self.attester = Attester.of(readings, table) if readings else None
@@ -233,7 +234,7 @@ class _EditedFinder(Finder):
         return own.filter(length >= longest).sort("reading").unique(["clause", "item"], keep="first")
 
 
-def _own_forms(linked: dict[int, Planned]) -> tuple[list[Reading], pl.DataFrame]:
+def _own_forms(linked: dict[int, Planned], rules: Rules) -> tuple[list[Reading], pl.DataFrame]:
     """Return a reading for each own form, and its row of OWN_FORMS."""
     readings: list[Reading] = []
     rows = []
@@ -253,7 +254,7 @@ def _own_forms(linked: dict[int, Planned]) -> tuple[list[Reading], pl.DataFrame]
                     "has_subject": SUBJECT in form.choices,
                 }
             )
-            readings.append(Reading(one.verb, form, fixed))
+            readings.append(Reading(one.verb, form, fixed).as_written(rules))
     return readings, pl.DataFrame(rows, OWN_FORMS)
 
 

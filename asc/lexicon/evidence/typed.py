@@ -12,7 +12,7 @@ import polars as pl
 from asc.constructions.inventory import gathered
 from asc.constructions.matching import can_pair, covers_choice
 from asc.constructions.notation import MAX_VARIANTS, OBLIQUES, SUBJECT, Choice, Construction, Slot
-from asc.entries.labels import Labeller
+from asc.entries.labels import Labeller, is_dummy
 from asc.entries.patterns import Reading, read_pattern
 from asc.errors import LexiconError, suggestion
 from asc.lexicon.editing.fields import tidied
@@ -127,15 +127,18 @@ class _VerbFrames:
         """A label can stand for several slots. Take those that most of the verb's clauses have together.
 
         The two labels of "give sb sth" are `iobj` and `obj`, and those of "call sb sth" `obj` and `xcomp`. Where the
-        verb does not tell, the corpus does: the "etwas" of "bei etwas" is a dative.
+        verb does not tell, the corpus does: the "etwas" of "bei etwas" is a dative. With an adjective that does not
+        tell, the clause of "it is sad that ..." is the subject.
         """
+        is_impersonal = not self.table.rules.heads_are_verbs and any(map(is_dummy, typed.choices))
 
         def support(choices: tuple[Choice, ...]) -> tuple[int, ...]:
             singly = sum(self.having([choice]) for choice in set(choices))
             governed = [slot for choice in choices for slot in choice.variants if slot.adposition]
             elsewhere = sum(self.with_any_verb.get(slot.number, 0) for slot in governed)
             known = sum(slot.number in self.table.inventory.slots for choice in choices for slot in choice.variants)
-            return self.having(choices), singly, elsewhere, known
+            has_clause_as_subject = any(slot.relation == "csubj" for choice in choices for slot in choice.variants)
+            return self.having(choices), singly, is_impersonal and has_clause_as_subject, elsewhere, known
 
         return Construction(max(islice(product(*map(_meanings, typed.choices)), MAX_VARIANTS), key=support))
 
