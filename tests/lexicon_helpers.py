@@ -11,7 +11,7 @@ from helpers import EN
 
 import asc
 from asc.lexicon.editor import Editor
-from asc.lexicon.evidence.counting import Counter
+from asc.lexicon.evidence.counting import EntryCounter
 
 GIVE = "nsubj V (iobj) obj"
 GIVE_TO = "nsubj V obj obl+to"
@@ -19,7 +19,7 @@ GIVE_TO = "nsubj V obj obl+to"
 
 @cache
 def sample_counter():
-    return Counter(asc.Corpus(EN.corpus))
+    return EntryCounter(asc.Corpus(EN.corpus))
 
 
 @pytest.fixture(scope="session")

@@ -14,7 +14,7 @@ from asc.errors import AscError
 from asc.lexicon.editing.changes import Conflict
 from asc.lexicon.editor import Editor
 from asc.lexicon.evidence.building import build_with
-from asc.lexicon.evidence.counting import Counter
+from asc.lexicon.evidence.counting import EntryCounter
 from asc.lexicon.sheets.applying import apply_sheet
 
 
@@ -184,7 +184,7 @@ class Colleague:
 @pytest.mark.parametrize("seed", range(2))
 def test_interleaved_edits_sheets_undo_and_builds_lose_nothing(anna, seed):
     draw = random.Random(seed)
-    counters = [sample_counter(), Counter(asc.Corpus(EN.corpus, "universal", where="genre=news,fiction"))]
+    counters = [sample_counter(), EntryCounter(asc.Corpus(EN.corpus, "universal", where="genre=news,fiction"))]
     colleagues = [Colleague(name, draw, counters[0]) for name in ("Anna", "Ben")]
     saved = 0
     for step in range(70):

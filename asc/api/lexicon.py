@@ -14,7 +14,7 @@ from asc.lexicon.editing import history
 from asc.lexicon.editing.searches import Named, add_named
 from asc.lexicon.editor import Editor
 from asc.lexicon.evidence.building import build_lexicon
-from asc.lexicon.evidence.counting import Counter
+from asc.lexicon.evidence.counting import EntryCounter
 from asc.lexicon.evidence.named import Search
 from asc.lexicon.exports.exporting import export_lexicon
 from asc.lexicon.model import Entry
@@ -36,7 +36,7 @@ class Lexicon(Editor):
     """
 
     def __init__(self, path: StrPath, *, editor: str | None = None, corpus: "CorpusLike | None" = None) -> None:
-        counter = None if corpus is None else Counter(as_remembered(opened(corpus, None), Path(path)))
+        counter = None if corpus is None else EntryCounter(as_remembered(opened(corpus, None), Path(path)))
         super().__init__(Path(path), editor, counter)
 
     def history(self, headword: str | None = None) -> pd.DataFrame:

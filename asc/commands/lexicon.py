@@ -194,11 +194,11 @@ def apply(
     """Take the edits of a review sheet into the lexicon."""
     from asc.corpus.corpus import Corpus
     from asc.lexicon.editor import Editor
-    from asc.lexicon.evidence.counting import Counter
+    from asc.lexicon.evidence.counting import EntryCounter
     from asc.lexicon.origin import as_remembered
     from asc.lexicon.sheets.applying import apply_sheet
 
-    counter = Counter(as_remembered(Corpus(sources), lexicon)) if sources else None
+    counter = EntryCounter(as_remembered(Corpus(sources), lexicon)) if sources else None
     apply_sheet(Editor(lexicon, editor, counter), sheet, conflicts)
 
 

@@ -20,7 +20,7 @@ from asc.lexicon.editing.changes import Author, Change
 from asc.lexicon.editing.history import Step
 from asc.lexicon.editing.patterns import Typed
 from asc.lexicon.evidence.claims import seeds_of
-from asc.lexicon.evidence.counting import Counter
+from asc.lexicon.evidence.counting import EntryCounter
 from asc.lexicon.evidence.dividing import Likelihoods
 from asc.lexicon.evidence.lines import ALL, UNEXPLAINED, Concordancer, Lines
 from asc.lexicon.evidence.named import Search, search_lines
@@ -53,11 +53,13 @@ def editor_name(given: str | None = None) -> str:
 class Editor:
     """`counter` is the corpus to count in. By default that is the one which the lexicon was last built from."""
 
-    def __init__(self, path: Path, name: str | None = None, counter: Counter | None = None, window: str = "") -> None:
+    def __init__(
+        self, path: Path, name: str | None = None, counter: EntryCounter | None = None, window: str = ""
+    ) -> None:
         self.path = path
         self.author = Author(editor_name(name), window or secrets.token_hex(8))
         self._counter = counter
-        self._remembered: dict[str, Counter] = {}
+        self._remembered: dict[str, EntryCounter] = {}
         # Counting takes longer than sorting. Whoever turns this off has `count_sorted` to catch up with.
         self.counts_at_once = True
 
@@ -380,17 +382,17 @@ class Editor:
             check_known(self.any_counter(entry.pos), entry, typed)
         return typed
 
-    def any_counter(self, pos: str = DEFAULT_POS) -> Counter:
+    def any_counter(self, pos: str = DEFAULT_POS) -> EntryCounter:
         """Return the corpus that was given, or else that of the last build, whether or not the figures are its."""
         pos = _counted_with(pos)
         if self._counter is not None:
             return self._counter.of(pos)
         if pos not in self._remembered:
             with lexicon(self.path) as database:
-                self._remembered[pos] = Counter(remembered_corpus(database, pos))
+                self._remembered[pos] = EntryCounter(remembered_corpus(database, pos))
         return self._remembered[pos]
 
-    def _fitting_counter(self, pos: str) -> Counter:
+    def _fitting_counter(self, pos: str) -> EntryCounter:
         if not self.any_counter(pos).fits_file(self.path):
             raise LexiconError(
                 f"The figures in {self.path} are from another corpus, other rules or another version of asc. "

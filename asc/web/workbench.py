@@ -17,7 +17,7 @@ from asc.entries.adjuncts import typical_adjuncts
 from asc.files import StrPath
 from asc.lexicon.editor import Editor, editor_name
 from asc.lexicon.evidence.building import build_with
-from asc.lexicon.evidence.counting import Counter
+from asc.lexicon.evidence.counting import EntryCounter
 from asc.lexicon.origin import Build, as_remembered, built_pos, last_build, nearest_build, where_of
 from asc.lexicon.storage import check_target, has_content, lexicon
 from asc.outputs import check_place
@@ -39,7 +39,7 @@ class Settings(NamedTuple):
 class Analysis(NamedTuple):
     """What pages show of the corpus for one part of speech."""
 
-    counter: Counter
+    counter: EntryCounter
     explainer: Explainer
     patterns: CorpusPatterns
     adjuncts: pl.DataFrame
@@ -79,7 +79,7 @@ class Workbench:
         if "vectors" in resources.sources:
             resources.vectors(["a"], self.corpus)
 
-        self.counter = Counter(self.corpus, resources)
+        self.counter = EntryCounter(self.corpus, resources)
         self.rebuilt: pl.DataFrame | None = None
         self._analyses: dict[str, Analysis] = {}
         if not self.built():

@@ -10,7 +10,7 @@ import polars as pl
 from asc.constructions.extraction import check_threshold
 from asc.corpus.corpus import Corpus
 from asc.entries.entries import gather_entries
-from asc.lexicon.evidence.counting import Counter, Findings, Work
+from asc.lexicon.evidence.counting import EntryCounter, Findings, Work
 from asc.lexicon.evidence.following import follow_headwords
 from asc.lexicon.evidence.named import count_searches, searches_of, store_searches
 from asc.lexicon.evidence.remembered import store_types, stored_types
@@ -37,7 +37,7 @@ class Built(NamedTuple):
     """`changes` has the constructions that are new, changed in their count, or gone. The `counter` can count on."""
 
     changes: pl.DataFrame
-    counter: Counter
+    counter: EntryCounter
 
 
 def build_lexicon(
@@ -52,7 +52,7 @@ def build_lexicon(
     changes = []
     with target(path, corpus.files, force) as file:
         for one in dict.fromkeys(named or _default_pos(corpus, file)):
-            counter = Counter(as_remembered(corpus.with_pos(one), file))
+            counter = EntryCounter(as_remembered(corpus.with_pos(one), file))
             changes.append(build_with(counter, file, threshold, min_clauses, path))
     return Built(pl.concat(changes), counter)
 
@@ -64,7 +64,7 @@ def _default_pos(corpus: Corpus, path: Path) -> list[str]:
         return built_pos(database) or [DEFAULT_POS]
 
 
-def build_with(counter: Counter, path: Path, threshold: float, min_clauses: int, name: Path) -> pl.DataFrame:
+def build_with(counter: EntryCounter, path: Path, threshold: float, min_clauses: int, name: Path) -> pl.DataFrame:
     """Build from a corpus that is open already, and return the changes. Messages call the lexicon `name`."""
     pos = counter.pos
     frequent = counter.frequent_verbs(min_clauses)

@@ -56,7 +56,7 @@ class Findings(NamedTuple):
     entries: Entries
 
 
-class Counter:
+class EntryCounter:
     """A corpus, analysed once for any number of counts. Slots get their types if the `resources` have the model.
 
     It counts the entries of the corpus's part of speech, and has a twin for each other one.
@@ -69,15 +69,15 @@ class Counter:
         self.recent = RecentVerbs(self.table, self.resources)
         self.pos = corpus.pos
         self._source = corpus
-        self._twins: dict[str, Counter] = {}
+        self._twins: dict[str, EntryCounter] = {}
         self._counting = threading.Lock()
 
-    def of(self, pos: str) -> "Counter":
+    def of(self, pos: str) -> "EntryCounter":
         """Return the counter for a part of speech in the same corpus."""
         if pos == self.pos:
             return self
         if pos not in self._twins:
-            self._twins.setdefault(pos, Counter(self._source.with_pos(pos), self.resources))
+            self._twins.setdefault(pos, EntryCounter(self._source.with_pos(pos), self.resources))
         return self._twins[pos]
 
     @cached_property

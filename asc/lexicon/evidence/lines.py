@@ -13,7 +13,7 @@ from asc.entries.fillers import FILLER
 from asc.entries.items import OF_FILLER, Finder
 from asc.entries.sampling import candidates, sentences_of
 from asc.files import clean
-from asc.lexicon.evidence.counting import Counter
+from asc.lexicon.evidence.counting import EntryCounter
 from asc.lexicon.evidence.named import as_lines
 from asc.lexicon.model import Entry, Line, Pattern
 from asc.lexicon.origin import nearest_build
@@ -32,7 +32,7 @@ class Lines(NamedTuple):
 class Concordancer:
     """Finds the lines of one verb's entry. `which` is a pattern, UNEXPLAINED or ALL."""
 
-    def __init__(self, counter: Counter, database: sqlite3.Connection, entry: Entry) -> None:
+    def __init__(self, counter: EntryCounter, database: sqlite3.Connection, entry: Entry) -> None:
         self.table = counter.table
         self.verb = pl.Series([entry.verb], dtype=pl.Categorical)
         build = nearest_build(database, counter.pos)

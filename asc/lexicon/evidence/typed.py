@@ -17,12 +17,12 @@ from asc.entries.patterns import Reading, read_pattern
 from asc.errors import LexiconError, suggestion
 from asc.lexicon.editing.fields import tidied
 from asc.lexicon.editing.patterns import INSIST, Typed
-from asc.lexicon.evidence.counting import Counter
+from asc.lexicon.evidence.counting import EntryCounter
 from asc.lexicon.model import Entry
 from asc.lexicon.notation import fixed_words
 
 
-def in_labels(counter: Counter, entry: Entry, text: str) -> Typed:
+def in_labels(counter: EntryCounter, entry: Entry, text: str) -> Typed:
     """The verb may be left out. If it is there, the text is also the pattern's label."""
     text = tidied("label", text)
     attributive = counter.table.rules.labels.attributive.replace("{verb}", entry.headword)
@@ -50,7 +50,7 @@ def in_labels(counter: Counter, entry: Entry, text: str) -> Typed:
     )
 
 
-def check_known(counter: Counter, entry: Entry, typed: Typed) -> None:
+def check_known(counter: EntryCounter, entry: Entry, typed: Typed) -> None:
     """Refuse what is likelier a slip than a pattern: `obl+too`, or "take sth" in the entry of "give"."""
     table = counter.table
     known = {part for slot in table.inventory.slots.values() for part in slot.parts[1:]}
@@ -68,7 +68,7 @@ def check_known(counter: Counter, entry: Entry, typed: Typed) -> None:
             raise LexiconError(f"'{word}' has an entry of its own. Add the pattern there. {advice}")
 
 
-def _is_rather(other: Reading, own: Reading, counter: Counter) -> bool:
+def _is_rather(other: Reading, own: Reading, counter: EntryCounter) -> bool:
     """Return whether words fit another verb better. "Give up sth" does, but "put sth on sth" is no "put on"."""
     if other.verb == own.verb:
         return False
@@ -98,7 +98,7 @@ def _slot_labels(choices: Sequence[Choice], text: str, label: Labeller) -> tuple
 class _VerbFrames:
     """A verb's frames with their clauses. A goal in them has the forms that it takes with this verb."""
 
-    def __init__(self, counter: Counter, verb: str) -> None:
+    def __init__(self, counter: EntryCounter, verb: str) -> None:
         self.table = counter.table
         choices = self.table.inventory.choices
         forms: defaultdict[str, tuple[Slot, ...]] = defaultdict(tuple)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from asc.errors import AscError, LexiconError, setting
 from asc.lexicon.editing.changes import Change
 from asc.lexicon.editor import Editor
-from asc.lexicon.evidence.counting import Counter
+from asc.lexicon.evidence.counting import EntryCounter
 from asc.lexicon.sheets.additions import Additions, is_written_by_asc, likely_ids
 from asc.lexicon.sheets.belonging import ADVICE, Known, check_belonging
 from asc.lexicon.sheets.filled import Row, Sheet, quoted, read_sheet
@@ -96,7 +96,7 @@ def _as_sentence(note: str) -> str:
     return note if note.endswith(("?", ".")) else f"{note}."
 
 
-def _counters_for(editor: Editor, sheet: Sheet) -> dict[str, Counter]:
+def _counters_for(editor: Editor, sheet: Sheet) -> dict[str, EntryCounter]:
     """Return the corpus, if it is at hand, for each part of speech in which a row may have a new pattern.
 
     It is read before others have to wait.
@@ -116,7 +116,7 @@ def _counters_for(editor: Editor, sheet: Sheet) -> dict[str, Counter]:
     return counters
 
 
-def _merged(change: Change, sheet: Sheet, conflicts: str, counters: dict[str, Counter]) -> Merge:
+def _merged(change: Change, sheet: Sheet, conflicts: str, counters: dict[str, EntryCounter]) -> Merge:
     merge = Merge(change, sheet, conflicts)
     known = _known_rows(merge)
     check_belonging(change.database, sheet, known)

@@ -8,7 +8,7 @@ from functools import cache
 from asc.constructions.notation import Construction
 from asc.errors import LexiconError, close_matches, setting, suggestion
 from asc.lexicon.editing.patterns import INSIST, Typed, in_notation, is_notation
-from asc.lexicon.evidence.counting import Counter
+from asc.lexicon.evidence.counting import EntryCounter
 from asc.lexicon.evidence.typed import in_labels
 from asc.lexicon.model import Entry
 from asc.lexicon.notation import parsed
@@ -42,7 +42,7 @@ def is_slip(word: str, known: str) -> bool:
 class Speller:
     """Knows the verbs and slots of the lexicon, and those of the corpus for each part of speech in `counters`."""
 
-    def __init__(self, merge: Merge, counters: Mapping[str, Counter]) -> None:
+    def __init__(self, merge: Merge, counters: Mapping[str, EntryCounter]) -> None:
         self.merge = merge
         self.database = merge.database
         self.counters = counters
