@@ -3,13 +3,14 @@
 import gc
 import io
 import os
-import signal
 import stat
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-from helpers import ET, sentence, started, wait_for, write
+from helpers import ET, sentence, write
 
 import asc
 from asc.constructions.table.reading import Reader
@@ -100,12 +101,19 @@ def test_servers_that_start_together_share_one_index():
     assert len(kept()) == 1
 
 
-def test_a_server_that_is_killed_while_indexing_leaves_nothing_in_the_way():
-    path = write("a.conllu", ET.corpus.read_bytes() * 20)
-    with started("serve", path, "--no-browser") as process:
-        wait_for(lambda: any(INDEXES.glob("*/.corpus.asc.part/index")), process)
-        process.send_signal(signal.SIGKILL)
-    assert served(path) == path.read_text(encoding="utf-8")
+@pytest.mark.parametrize("last_step", ["None", "publish(*paths)"])
+def test_a_server_that_is_killed_while_indexing_leaves_nothing_in_the_way(last_step):
+    write("a.conllu", CAT)
+    program = f"""if True:
+        import os, asc
+        from asc.corpus.index import building, keeping
+        publish = building._publish
+        building._publish = lambda *paths: [{last_step}, os._exit(9)]
+        keeping.in_memory(asc.Corpus("a.conllu"))
+    """
+    assert subprocess.run([sys.executable, "-c", program]).returncode == 9
+    assert any(INDEXES.glob("*/.corpus.asc.part"))
+    assert served("a.conllu") == CAT
     gc.collect()
     assert len(kept()) == 1
     assert list(INDEXES.glob("*/.*")) == []

@@ -54,6 +54,9 @@ def _kept(corpus: Corpus) -> Corpus:
     index = folder / NAME
     # A second server waits here for the first one's index.
     with FileLock(folder / "lock"):
+        # A server that was killed just as its index was ready has left the folder that it worked in.
+        for leftover in folder.glob(f".{NAME}.*"):
+            shutil.rmtree(leftover, ignore_errors=True)
         if is_sound(index):
             log.info("Using the index from an earlier start, in %s", folder)
         else:
