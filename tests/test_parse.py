@@ -6,6 +6,7 @@ import hashlib
 import io
 import json
 import lzma
+import multiprocessing
 import os
 import re
 import shutil
@@ -15,6 +16,7 @@ import sys
 import textwrap
 import threading
 import unicodedata
+from concurrent.futures import ProcessPoolExecutor
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from importlib.util import find_spec
 from pathlib import Path
@@ -47,11 +49,7 @@ def models(tmp_path_factory):
     with FileLock(f"{folder}.lock"):
         if not (folder / "resources.json").exists():
             subprocess.run([sys.executable, ROOT / "tests/tiny_models.py", folder], check=True, timeout=240)
-    # Threads slow models this small, most of all beside other tests.
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("OMP_NUM_THREADS", "1")
-        pytest.importorskip("torch").set_num_threads(1)
-        yield folder
+    return folder
 
 
 @pytest.fixture
@@ -344,7 +342,7 @@ def test_a_package_whose_lemmas_are_the_forms_has_no_lemmatiser_to_download(down
 
 @pytest.fixture
 def hub(models, monkeypatch):
-    """A local server in the place of Hugging Face and of Stanza's list, for commands in other processes."""
+    """A local server in the place of Hugging Face and of Stanza's list. It notes what other processes have `asked`."""
     pytest.importorskip("transformers")
     url = "https://huggingface.co/tiny/stanza/resolve/main/{lang}/{filename}"
     listing = json.dumps({**json.loads((models / "resources.json").read_bytes()), "url": url}).encode()
@@ -353,6 +351,7 @@ def hub(models, monkeypatch):
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
+            server.asked.append(self.path)
             data = files[self.path].read_bytes() if self.path in files else b""
             if self.path.startswith("/resources_"):
                 data = listing
@@ -372,6 +371,7 @@ def hub(models, monkeypatch):
             pass
 
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.asked = []
         threading.Thread(target=server.serve_forever, daemon=True).start()
         for name in ("HF_ENDPOINT", "STANZA_RESOURCES_URL"):
             monkeypatch.setenv(name, f"http://127.0.0.1:{server.server_port}")
@@ -383,17 +383,24 @@ def hub(models, monkeypatch):
 
 
 def test_a_new_machine_fetches_the_transformer_keeps_each_model_once_and_then_needs_no_network(models, hub):
-    def errors(*options):
-        words = ["parse", write("a.txt", SENTENCES[0]), "--lang", "en", "--package", "default_accurate", *options]
-        with started(*words) as process:
-            messages = process.communicate(timeout=200)[1].decode()
-        return messages if process.returncode else ""
+    # Hugging Face reads its address on import. Each run is a new process, forked from one that has done the imports.
+    forking = multiprocessing.get_context("forkserver")
+    forking.set_forkserver_preload(["stanza", "transformers.models.bert.modeling_bert", "asc.acquire.parsing"])
 
-    assert "hf download tiny/encoder" in errors("--model-dir", models, "-o", "local.conllu")
-    assert errors("-o", "first.conllu") == ""
+    def run(output, model_dir=None):
+        with ProcessPoolExecutor(1, forking) as process:
+            source = write("a.txt", SENTENCES[0])
+            return process.submit(parse, source, "en", output, model_dir, package="default_accurate").result()
+
+    with pytest.raises(AscError, match="hf download tiny/encoder"):
+        run("local.conllu", models)
+    first = run("first.conllu")
     assert [path.name for path in Path("hf/hub").glob("models--*")] == ["models--tiny--encoder"]
     assert len(list(Path().rglob("transformer.pt"))) == 1
-    hub.shutdown()
-    hub.server_close()
-    assert errors("-o", "second.conllu") == ""
-    assert read("first.conllu") == read("second.conllu")
+
+    hub.asked.clear()
+    assert read(run("second.conllu")) == read(first)
+    assert hub.asked == []
+
+    shutil.rmtree("hf/hub")
+    assert read(run("third.conllu")) == read(first)

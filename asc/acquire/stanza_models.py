@@ -8,9 +8,10 @@ import hashlib
 import json
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
+from urllib.parse import quote
 
 from asc.errors import AscError, setting, suggestion
 from asc.progress import log
@@ -104,7 +105,10 @@ def load_transformers(folder: Path, lang: str, package: str, may_download: bool)
         log.info("Loading the transformer %s", transformer)
         _hide_progress_bars()
         try:
-            loaded.load_bert(transformer)
+            if may_download:
+                _load_or_download(loaded, transformer, folder)
+            else:
+                loaded.load_bert(transformer)
         except OSError as cause:
             advice = "Check the connection." if may_download else f"Fetch it first with: hf download {transformer}"
             raise ModelError(
@@ -112,6 +116,23 @@ def load_transformers(folder: Path, lang: str, package: str, may_download: bool)
                 f"{first_line(cause)}. {advice}"
             ) from None
     return loaded
+
+
+def _load_or_download(loaded: Any, transformer: str, folder: Path) -> None:
+    """Ask the hub only for a transformer that has never been loaded, or has since gone from Hugging Face's cache.
+
+    Without a network, asking takes most of a minute. An empty file records that a download was whole, since a
+    transformer that lacks its vocabulary can load without a complaint.
+    """
+    record = folder / "transformers" / quote(transformer, safe="")
+    if record.exists():
+        with suppress(OSError):
+            loaded.load_bert(transformer, local_files_only=True)
+            return
+    loaded.load_bert(transformer)
+    with suppress(OSError):
+        record.parent.mkdir(exist_ok=True)
+        record.touch()
 
 
 def _hide_progress_bars() -> None:
