@@ -1,3 +1,4 @@
+import gc
 import logging
 import os
 import signal
@@ -15,11 +16,19 @@ from asc.semantics.resources import Resources
 
 # Tests do without the default model, unless they ask for the fixture `model`.
 os.environ["ASC_VECTORS"] = "corpus"
+# Two workers that each start a thread for every core wait on each other. The workers inherit this when they start.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 settings.register_profile(
     "quick", max_examples=40, deadline=None, derandomize=True, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("quick")
+
+
+def pytest_collection_finish():
+    """Keep the garbage collector off the imported modules, whose million objects it would search again and again."""
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 class Run(NamedTuple):

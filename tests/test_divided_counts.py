@@ -7,7 +7,7 @@ from contextlib import suppress
 import polars as pl
 import pytest
 from helpers import sentence, write
-from test_entry_senses import JOBS, TIMES, corpus, lines_by_pattern, split  # noqa: F401
+from test_entry_senses import JOBS, TIMES, lines_by_pattern, split  # noqa: F401
 
 import asc
 from asc.errors import LexiconError

@@ -3,6 +3,7 @@
 import html
 import json
 import re
+import shutil
 import sys
 from pathlib import Path
 
@@ -53,10 +54,15 @@ def seeded(corpus):
 
 
 @pytest.fixture
-def split(model, corpus):
-    lexicon = seeded(corpus)
-    lexicon.sort_patterns(lexicon.entry("work"))
-    return lexicon
+def split(model, tmp_path_factory):
+    """A copy of a lexicon in which "work" is split by seeds. The first test that asks for it makes it."""
+    folder = tmp_path_factory.getbasetemp() / "split"
+    made = folder / "made.sqlite"
+    if not made.exists():
+        lexicon = seeded(asc.Corpus(write(folder / "work.conllu", text()), rules="en"))
+        lexicon.sort_patterns(lexicon.entry("work"))
+        shutil.copy("own.sqlite", made)
+    return asc.Lexicon(shutil.copy(made, "own.sqlite"), editor="Anna")
 
 
 def lines_by_pattern(lexicon):

@@ -16,6 +16,7 @@ from hypothesis import strategies as st
 from test_reader import CLEAN, FAULTS, GOOD, SAME
 
 import asc
+from asc.corpus.index.building import build_index
 from asc.corpus.showing import corpus_text
 
 FAULTY = CLEAN + "".join(text for text, _ in FAULTS.values())
@@ -30,17 +31,23 @@ def indexed(source, output="a.asc", **options):
     return Path(output)
 
 
+def stored(source, output="a.asc", **options):
+    """Return an index of the text alone, without the clause table that takes most of the time."""
+    build_index(asc.Corpus(source, **options), Path(output))
+    return Path(output)
+
+
 @pytest.mark.parametrize("path", [EN.corpus, *sorted(DATA.glob("treebanks/*"))], ids=lambda path: path.name)
 def test_a_treebank_comes_back_byte_for_byte(path):
     original = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
-    assert text_of(indexed(path, shard_bytes=4 << 20)) == original
+    assert text_of(stored(path, shard_bytes=4 << 20)) == original
 
 
 @pytest.mark.parametrize(
     "form", [form for form in SAME if not form.startswith(("no last", "marks where", "marks before"))]
 )
 def test_so_does_a_file_in_any_form(form):
-    assert text_of(indexed(write("a.conllu", SAME[form]), shard_bytes=30_000)) == SAME[form].encode()
+    assert text_of(stored(write("a.conllu", SAME[form]), shard_bytes=30_000)) == SAME[form].encode()
 
 
 @given(
@@ -58,7 +65,7 @@ def test_and_so_does_damaged_text(edits):
     for at, length, insert in edits:
         text = text[:at] + insert + text[at + length :]
     with saved(text + GOOD) as path:
-        assert text_of(indexed(path, path.with_suffix(".asc"), shard_bytes=100)) == (text + GOOD).encode()
+        assert text_of(stored(path, path.with_suffix(".asc"), shard_bytes=100)) == (text + GOOD).encode()
 
 
 COMMANDS = [

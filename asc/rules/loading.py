@@ -1,7 +1,9 @@
 """From the name of a rules file to `Rules`: read its lineage, merge it, spell out the names, and check the result."""
 
 from collections.abc import Sequence
+from functools import cache
 from itertools import chain, takewhile
+from pathlib import Path
 
 from pydantic import ValidationError
 
@@ -34,14 +36,21 @@ def load_rules(name: StrPath) -> Rules:
 
     A mistake raises an error that names its file and key. What is only doubtful is named in a warning.
     """
-    lineage = read_lineage(rules_path(name))
-    resolved = Resolved(str(name), lineage)
-    if not is_bundled(lineage[0].path):
-        # A mistake in [nouns] is named at once, and not only when nouns are next asked for.
-        every = [resolved, *(Resolved(str(name), lineage, pos) for pos in _overlaid_by_user(lineage))]
-        for own in every:
-            _report(_findings(own, every), own.written)
-    return resolved.rules
+    path = rules_path(name)
+    if is_bundled(path):
+        return _bundled(str(name), path)
+    lineage = read_lineage(path)
+    # A mistake in [nouns] is named at once, and not only when nouns are next asked for.
+    every = [Resolved(str(name), lineage, pos) for pos in (DEFAULT_POS, *_overlaid_by_user(lineage))]
+    for own in every:
+        _report(_findings(own, every), own.written)
+    return every[0].rules
+
+
+@cache
+def _bundled(name: str, path: Path) -> Rules:
+    """Bundled rules are read once. A user's own are read each time, since they may have been edited."""
+    return Resolved(name, read_lineage(path)).rules
 
 
 def rules_for(rules: Rules, pos: str) -> Rules:
