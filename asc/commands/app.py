@@ -30,14 +30,29 @@ from asc.errors import AscError, OutputError
 from asc.outputs import check_place
 from asc.progress import log, silence
 
+# The commands by job, as `asc --help` and the manual list them.
+JOBS = {
+    "Start here": "demo serve",
+    "Get and prepare a corpus": "fetch parse info show index rules",
+    "Make or check a dictionary": "profile lexicon attest",
+    "Find constructions": "extract explain adjuncts annotate dependents pairs",
+    "Search and discover": "search ngrams agreement",
+    "Group by meaning": "senses types cluster vectors",
+    "Compare": "compare contrast similar alternations productivity",
+    "Score and train": "evaluate gold learn",
+}
 
-class _Alphabetical(TyperGroup):
-    def list_commands(self, ctx: Any) -> list[str]:
-        return sorted(super().list_commands(ctx))
+
+class _ByJob(TyperGroup):
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        width = max(map(len, self.commands))
+        for job, names in JOBS.items():
+            with formatter.section(job):
+                formatter.write_dl([(name.ljust(width), self.commands[name].help) for name in names.split()])
 
 
 app = typer.Typer(
-    cls=_Alphabetical,
+    cls=_ByJob,
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
@@ -83,7 +98,10 @@ def _show_version(asked: bool) -> None:
 def _root(
     version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
 ) -> None:
-    """Find grammatical constructions in Universal Dependencies corpora. Start with `asc demo` or `asc serve`."""
+    """Find constructions in Universal Dependencies corpora, and make dictionary entries of them.
+
+    `asc COMMAND --help` lists a command's options.
+    """
 
 
 def _allow_interrupts() -> None:
