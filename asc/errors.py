@@ -1,6 +1,6 @@
 """The errors that asc raises on purpose. Each says what is wrong, where, and what to try."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextvars import Context, ContextVar
 from difflib import get_close_matches
 from importlib import import_module
@@ -45,7 +45,7 @@ class LexiconError(AscError):
 
 
 class ModelError(AscError):
-    """A job needs a language model that is not installed, or cannot be fetched or loaded."""
+    """A language model or a parser is not installed, or cannot be fetched, loaded or run."""
 
 
 class OutputError(AscError):
@@ -94,6 +94,18 @@ def suggestion(word: str, known: Iterable[str]) -> str:
     """Return " Did you mean ...?" with the known words that resemble `word`, or nothing."""
     close = close_matches(word, known)
     return f" Did you mean: {', '.join(close)}?" if close else ""
+
+
+def check_choice(name: str, value: str, allowed: Sequence[str], error: type[AscError] = AscError) -> None:
+    """Refuse a value that the setting `name` cannot have."""
+    if value not in allowed:
+        raise error(f"'{value}' is no value of {setting(name)}. Use: {', '.join(allowed)}.")
+
+
+def first_line(cause: BaseException) -> str:
+    """Return the start of a library's error, to be quoted in one of ours."""
+    first, _, _ = str(cause).strip().partition("\n")
+    return first[:300].rstrip(". ") or type(cause).__name__
 
 
 def extra(module: str, name: str) -> ModuleType:

@@ -54,7 +54,7 @@ class Output:
 
     def check(self, new_digest: str = "") -> None:
         """Refuse to replace the file as it is now, unless it is known or is what would be written."""
-        if self._force or not self.path.exists() or not self.path.stat().st_size:
+        if self._is_free():
             return
         try:
             digest = _digest(self.path)
@@ -100,9 +100,13 @@ class Output:
         except OSError as cause:
             raise OutputError(f"Cannot write {self.path}: {cause.strerror or cause}.") from None
 
+    def _is_free(self) -> bool:
+        """Whether the file may be replaced without a look at what is in it."""
+        return self._force or not self.path.exists() or not self.path.stat().st_size
+
     def _has_already(self, digest: str) -> bool:
         """A file of the user's that happens to be the result stays theirs."""
-        if self._force or not self.path.exists() or not self.path.stat().st_size:
+        if self._is_free():
             return False
         return _digest(self.path) == digest and not _is_ours(self.path, digest, self.kind)
 

@@ -13,8 +13,8 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-from asc.acquire.stanza_models import PROCESSORS, ModelError, cached_models, first_line, load_transformers, local_models
-from asc.errors import extra, setting
+from asc.acquire.stanza_models import PROCESSORS, cached_models, load_transformers, local_models
+from asc.errors import ModelError, extra, first_line, setting
 from asc.files import StrPath, cache_folder
 from asc.progress import log
 

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
-from asc.errors import AscError, setting, suggestion
+from asc.errors import ModelError, first_line, setting, suggestion
 from asc.progress import log
 
 # Stanza adds `mwt` for the languages that have multiword tokens.
@@ -22,10 +22,6 @@ WITH_TRANSFORMERS = ("pos", "depparse")
 
 # A language's code, and the MD5 sum of each model file that the pipeline will load.
 Found = tuple[str, dict[str, str]]
-
-
-class ModelError(AscError):
-    """A parser's models cannot be found, downloaded or run."""
 
 
 class NoParserError(ModelError):
@@ -38,11 +34,6 @@ class Listing(NamedTuple):
     resources: dict[str, Any]
     lang: str
     models: list[tuple[str, str]]
-
-
-def first_line(cause: BaseException) -> str:
-    first, _, _ = str(cause).strip().partition("\n")
-    return first[:300].rstrip(". ") or type(cause).__name__
 
 
 def cached_models(folder: Path, lang: str, package: str) -> Found:

@@ -31,8 +31,8 @@ def extract(
     construction, count, clauses, share, low, high, expression_of, tier, shorter_than, passive, variants and
     unexplained. The bigram method has the first six.
     """
-    options = (method, threshold, min_clauses, schematic, listed(tiers, "tier"))
-    table = extraction.extract(opened(corpus, rules, pos), listed(verbs), *options)
+    own = opened(corpus, rules, pos)
+    table = extraction.extract(own, listed(verbs), method, threshold, min_clauses, schematic, listed(tiers, "tier"))
     return table.to_pandas()
 
 

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import pandas as pd
 
@@ -75,10 +75,22 @@ def evaluate_seeds(
     """Rerank from seeds drawn from the labels, again and again, and return the scores' spread."""
     from asc.evaluation.ranking import score_seeds
 
-    compared = {"slots": listed(slots, "slot"), "similarities": listed(similarities, "name")}
-    ranking: dict[str, Any] = {"ranker": ranker, "resources": Resources(vectors, wordnet, frames), **compared}
-    drawing = true_seeds, false_seeds, draws, random_seed
-    return score_seeds(opened(corpus, rules), query, labels, *drawing, at, plot, force, **ranking).to_pandas()
+    return score_seeds(
+        opened(corpus, rules),
+        query,
+        labels,
+        true_seeds=true_seeds,
+        false_seeds=false_seeds,
+        draws=draws,
+        random_seed=random_seed,
+        at=at,
+        plot=plot,
+        force=force,
+        resources=Resources(vectors, wordnet, frames),
+        ranker=ranker,
+        slots=listed(slots, "slot"),
+        similarities=listed(similarities, "name"),
+    ).to_pandas()
 
 
 def agreement(sheets: Sequence[TableSource], *, candidates: bool = False) -> pd.DataFrame:

@@ -76,8 +76,8 @@ class Lexicon(Editor):
 
         `pos` is any of verb, adj and noun, and the others stay as they are. By default all that it has are built.
         """
-        options = (threshold, min_clauses, force, listed(pos, "part of speech"))
-        changes, self._counter = build_lexicon(opened(corpus, rules), self.path, *options)
+        parts = listed(pos, "part of speech")
+        changes, self._counter = build_lexicon(opened(corpus, rules), self.path, threshold, min_clauses, force, parts)
         return changes.to_pandas()
 
     def add(

@@ -1,13 +1,12 @@
 """Commands that compare corpora, words and constructions."""
 
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from asc.commands.app import command, command_on_one_source
-from asc.commands.display import draw, show
+from asc.commands.display import draw, is_for_terminal, show
 from asc.commands.options import (
     SOURCE_HELP,
     Force,
@@ -143,7 +142,7 @@ def productivity(
 
 
 def _show(table: "pl.DataFrame", output: Output | None, for_terminal: "pl.DataFrame") -> None:
-    if output or not sys.stdout.isatty():
+    if not is_for_terminal(output):
         show(table, output)
         return
     brief = for_terminal.drop(ONLY_IN_FILES, strict=False)

@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from asc.outputs import Output
 from asc.progress import counted, log
@@ -39,6 +39,11 @@ def checked_output(path: Path, kind: str, force: bool, is_table: bool, inputs: I
     return output
 
 
+def is_for_terminal(output: Output | None) -> bool:
+    """Whether a result goes to someone's screen, and not to a file or a pipe."""
+    return not output and sys.stdout.isatty()
+
+
 def show(table: "pl.DataFrame", output: Output | None = None, title: str | None = None) -> None:
     from asc.tables import delimited, write_table
 
@@ -66,7 +71,6 @@ def draw(table: "pl.DataFrame", title: str | None = None) -> None:
     """Print a table for reading. Cells are plain text to Rich and to the terminal."""
     import polars.selectors as cs
     from rich import box
-    from rich.cells import cell_len
     from rich.console import Console, JustifyMethod
     from rich.table import Table
     from rich.text import Text
@@ -74,18 +78,20 @@ def draw(table: "pl.DataFrame", title: str | None = None) -> None:
     shown = table.head(TERMINAL_ROWS).with_columns(cs.string().str.replace_all(CONTROL_CHARACTERS, "\ufffd"))
     if len(shown):
         shown = shown.drop(column.name for column in shown.select(cs.string()) if (column == "").all())
-    console, names = Console(), shown.columns
+    console = Console()
+    names = shown.columns
     rows = [[_cell(value) for value in row] for row in shown.iter_rows()]
-    columns = zip(names, *rows, strict=True)
-    least = [min(max(map(cell_len, " ".join(column).split()), default=1), LONGEST_WORD) for column in columns]
-    style: dict[str, Any] = {"title": title and Text(title, "bold"), "title_justify": "left", "pad_edge": False}
-    if sum(least) + 2 * len(least) + 1 > console.width:
+    least = [_least_width(column) for column in zip(names, *rows, strict=True)]
+    heading = Text(title, "bold") if title else None
+    if _table_width(least) > console.width:
         # No table fits without breaking words, so each row becomes a few lines.
+        if heading and rows:
+            console.print(heading)
         for row in rows:
             lines = (Text.assemble((f"{name}: ", "dim"), cell) for name, cell in zip(names, row, strict=True) if cell)
-            console.print(Text("\n").join([*filter(None, [style.pop("title", None)]), *lines]), end="\n\n")
+            console.print(Text("\n").join(lines), end="\n\n")
     else:
-        grid = Table(box=box.SIMPLE_HEAD, collapse_padding=True, **style)
+        grid = Table(title=heading, title_justify="left", box=box.SIMPLE_HEAD, collapse_padding=True, pad_edge=False)
         for at, (name, width) in enumerate(zip(names, _widths(names, rows, least, console.width), strict=True)):
             justify: JustifyMethod = "right" if shown.dtypes[at].is_numeric() else "left"
             grid.add_column(Text(name), justify=justify, overflow="fold", width=width)
@@ -95,6 +101,18 @@ def draw(table: "pl.DataFrame", title: str | None = None) -> None:
     _say_how_many(len(shown), len(table), "row")
 
 
+def _least_width(column: Iterable[str]) -> int:
+    """Return the width at which no word of a column breaks, unless it is a very long one."""
+    from rich.cells import cell_len
+
+    words = " ".join(column).split()
+    return min(max(map(cell_len, words), default=1), LONGEST_WORD)
+
+
+def _table_width(widths: list[int]) -> int:
+    return sum(widths) + 2 * len(widths) + 1
+
+
 def _widths(names: list[str], rows: list[list[str]], least: list[int], screen: int) -> list[int]:
     """Return the columns' widths. The widest give way first, but none so far that a word must break."""
     from rich.cells import cell_len
@@ -102,7 +120,7 @@ def _widths(names: list[str], rows: list[list[str]], least: list[int], screen: i
     widths = [max(map(cell_len, "\n".join(column).split("\n"))) for column in zip(names, *rows, strict=True)]
     for limit in range(screen, 0, -1):
         capped = [max(min(width, limit), low) for width, low in zip(widths, least, strict=True)]
-        if sum(capped) + 2 * len(capped) + 1 <= screen:
+        if _table_width(capped) <= screen:
             return capped
     return least
 
@@ -141,12 +159,14 @@ def concordance_lines(hits: "pl.DataFrame", stderr: bool = False) -> None:
     id_width = min(max(map(cell_len, shown["sent_id"]), default=0), console.width // 5)
     left_width = max((console.width - id_width) * 2 // 5, 1)
     for row in shown.iter_rows(named=True):
-        sent_id, (left, mark, rest) = row.pop("sent_id"), row.pop("sentence").partition(OPEN)
-        left, rest = (left, mark + rest) if mark else ("", left)
-        sent_id = sent_id if cell_len(sent_id) <= id_width else "…" + sent_id[1 - id_width :]
-        line = Text.assemble(
-            (set_cell_size(sent_id, id_width), "dim"), " ", set_cell_size(left[::-1], left_width)[::-1], rest
-        )
+        sent_id = row.pop("sent_id")
+        if cell_len(sent_id) > id_width:
+            sent_id = "…" + sent_id[1 - id_width :]
+        sentence = row.pop("sentence")
+        start = max(sentence.find(OPEN), 0)
+        # Reversed, the left context is cut and padded at its start.
+        left = set_cell_size(sentence[:start][::-1], left_width)[::-1]
+        line = Text.assemble((set_cell_size(sent_id, id_width), "dim"), " ", left, sentence[start:])
         line.highlight_regex(f"{OPEN}.*?{CLOSE}", "bold")
         console.print(line, no_wrap=True, overflow="ellipsis")
         if further := "  ".join(f"{name}: {value}" for name, value in row.items() if value):

@@ -1,13 +1,12 @@
 """Commands that compare results with gold data."""
 
-import sys
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from asc.commands.app import command
-from asc.commands.display import draw, show
+from asc.commands.display import draw, is_for_terminal, show
 from asc.commands.options import (
     Force,
     Frames,
@@ -125,7 +124,7 @@ def _show_comparison(found: Path, gold: Path, misses: bool, tiers: list[str], ou
     scores, missed = compare(found, gold, tiers)
     if misses:
         show(missed, output)
-    elif output or not sys.stdout.isatty():
+    elif not is_for_terminal(output):
         show(scores, output)
         if len(missed):
             log.info("Missed %s of the gold. --misses gives the nearest found for each.", counted(len(missed), "row"))

@@ -1,13 +1,12 @@
 """Commands that make dictionary entries, and keep and export them."""
 
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from asc.commands.app import Command, app, command
-from asc.commands.display import draw, show
+from asc.commands.display import draw, is_for_terminal, show
 from asc.commands.options import (
     EditorName,
     Force,
@@ -63,7 +62,7 @@ def profile(
     from asc.semantics.resources import Resources
 
     table = profile(corpus, verb, threshold, cluster or bool(vectors or wordnet), Resources(vectors, wordnet), pos)
-    if output or not sys.stdout.isatty():
+    if not is_for_terminal(output):
         show(table, output)
     else:
         _draw_profile(table)

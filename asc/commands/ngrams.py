@@ -1,13 +1,12 @@
 """Commands about construction candidates."""
 
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from asc.commands.app import command
-from asc.commands.display import draw, show
+from asc.commands.display import draw, is_for_terminal, show
 from asc.commands.options import (
     Force,
     TableOutput,
@@ -66,9 +65,11 @@ def ngrams(
     )
     if sheet:
         write_sheet(found, sheet)
-    if output or not (review or sys.stdout.isatty()):
+    if sheet and not output:
+        return
+    if not is_for_terminal(output):
         show(found, output)
-    elif not review:
+    else:
         for (length, kind), group in found.group_by("length", "kind", maintain_order=True):
             draw(group.drop("length", "kind", "rank", "pmi", "query"), f"{kind.capitalize()}, {length} units")
         log.info("With -o FILE or in a pipe, each candidate also has the query that finds its instances.")
@@ -85,5 +86,5 @@ def agreement(
 
     found = agreement(sheets)
     show(found.candidates if candidates else found.alphas, output)
-    if sys.stdout.isatty() and not (output or candidates):
+    if is_for_terminal(output) and not candidates:
         draw(found.candidates, "Rated highly")

@@ -53,6 +53,9 @@ VerbFile = Annotated[Path | None, option("--verbs", "FILE", "Only the verbs list
 Pos = Annotated[str | None, pos_option("By default verb.")]
 WordPos = Annotated[str | None, pos_option("By default the one that the word mostly is.")]
 Method = Annotated[str, option("--method", "|".join(METHODS), "How constructions are found.")]
+Tier = Annotated[
+    list[str] | None, option("--tier", "|".join(TIERS), "Only the constructions of this tier. Repeatable.")
+]
 Threshold = Annotated[
     float, option("--threshold", "SHARE", "The share of a verb's clauses that makes a slot or pair frequent.")
 ]
@@ -82,12 +85,11 @@ def asked_verbs(verb: list[str] | None, verbs: Path | None) -> list[str]:
 
 
 def named_lists(lists: list[str] | None) -> dict[str, Path]:
-    files = {name.strip("$ "): Path(path) for name, _, path in (one.partition("=") for one in lists or ()) if path}
-    if len(files) < len(lists or ()):
-        raise typer.BadParameter("Write each list as --list NAME=FILE, with a name of its own.")
+    files = {}
+    for typed in lists or ():
+        name, _, path = typed.partition("=")
+        name = name.strip("$ ")
+        if not path or name in files:
+            raise typer.BadParameter("Write each list as --list NAME=FILE, with a name of its own.")
+        files[name] = Path(path)
     return files
-
-
-Tier = Annotated[
-    list[str] | None, option("--tier", "|".join(TIERS), "Only the constructions of this tier. Repeatable.")
-]

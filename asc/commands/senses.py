@@ -1,11 +1,10 @@
 """The command that finds the senses of verbs."""
 
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from asc.commands.app import command
-from asc.commands.display import draw, show
+from asc.commands.display import draw, is_for_terminal, show
 from asc.commands.options import MinClauses, Pos, TableOutput, Verb, VerbFile, asked_verbs, option
 from asc.defaults import MIN_CLAUSES
 from asc.progress import log
@@ -36,7 +35,7 @@ def senses(
     from asc.senses.senses import find_senses
 
     table = find_senses(corpus.with_pos(pos), asked_verbs(verb, verbs), min_clauses, seeds, Resources(vectors))
-    if output or not sys.stdout.isatty():
+    if not is_for_terminal(output):
         show(table, output)
     else:
         draw(_overview(table))

@@ -90,7 +90,8 @@ def subsets(sets: pl.DataFrame) -> pl.DataFrame:
 def longest_for_each_slot(cliques: pl.DataFrame) -> pl.DataFrame:
     """Keep the cliques of two or more slots that are the longest, or tie for it, for at least one of them."""
     sized = cliques.with_columns(size=pl.len().over("clique"))
-    longest = sized.filter(pl.col("size") > 1, pl.col("size") == pl.col("size").max().over("verb", "slot"))
+    size = pl.col("size")
+    longest = sized.filter(size > 1, size == size.max().over("verb", "slot"))
     return cliques.join(longest, on="clique", how="semi")
 
 

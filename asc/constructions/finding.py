@@ -45,7 +45,8 @@ def find_frames(typed: Construction, table: ClauseTable, frames: Frames, thresho
             rows[clique] = shown
             for pool in (choice for choice in shown.choices if choice.name):
                 for choice in typed.choices:
-                    pools[choice] += [pool.general] if _overlap(choice, pool) else []
+                    if _overlap(choice, pool):
+                        pools[choice].append(pool.general)
     listed = listing.frames.filter(pl.col("clique").is_in(pl.Series(list(rows), dtype=pl.UInt64).implode()))
     members = {choice: _described(choice, table) for choice in typed.choices}
     others = _frames_with_slots(members, table, frames).join(listed, on="verb", how="anti")

@@ -6,6 +6,8 @@ import numpy as np
 import polars as pl
 
 from asc.constructions.annotation import marked_arguments
+from asc.constructions.ucxn import PREFIX
+from asc.corpus.column import VALUE
 from asc.corpus.corpus import Corpus
 from asc.corpus.identity import match_rows, named_sentences
 from asc.corpus.words import Words
@@ -30,9 +32,9 @@ def read_labels(source: TableSource) -> pl.DataFrame:
     if labels["id"].has_nulls():
         row, text = table.filter(labels["id"].is_null()).select("row", "id").row(0)
         raise TableError(f"{name}, row {row}: the id '{text}' is not a word's number.")
-    if len(
-        clash := labels.filter(pl.col("argument").n_unique().over("sent_id", "id") > 1).sort("sent_id", "id", "row")
-    ):
+    has_both = pl.col("argument").n_unique().over("sent_id", "id") > 1
+    clash = labels.filter(has_both).sort("sent_id", "id", "row")
+    if len(clash):
         raise TableError(f"{name}, rows {clash['row'][0]} and {clash['row'][1]}: one word has two different labels.")
     if labels.is_empty():
         raise TableError(f"{name} has no labels. Write argument or adjunct in the column 'label'.")
@@ -60,8 +62,9 @@ def argument_scores(judged: pl.DataFrame) -> pl.DataFrame:
         "gold": pl.col("argument").sum(),
         "labels": pl.len(),
     }
-    parts = [judged.select(relation=pl.lit(ALL), **counts), judged.group_by("relation").agg(**counts).sort("relation")]
-    return with_scores(pl.concat(parts).cast({pl.UInt32: pl.Int64})).drop("recalled")
+    overall = judged.select(relation=pl.lit(ALL), **counts)
+    by_relation = judged.group_by("relation").agg(**counts).sort("relation")
+    return with_scores(pl.concat([overall, by_relation]).cast({pl.UInt32: pl.Int64})).drop("recalled")
 
 
 def score_annotation(corpus: Corpus, source: TableSource) -> pl.DataFrame:
@@ -77,4 +80,5 @@ def _marks(sent_ids: pl.Series, words: Words) -> tuple[pl.DataFrame, bool]:
     rows = np.flatnonzero(named_sentences(words, sent_ids)[words.sentence])
     marked = marked_arguments(words)
     table = words.identify(rows).with_columns(relation=words["relation"][rows].texts(), predicted=marked[rows])
-    return table, bool(words["misc"].test(pl.col("value").str.contains("ASC-", literal=True)).any())
+    has_our_mark = words["misc"].test(VALUE.str.contains(PREFIX, literal=True))
+    return table, bool(has_our_mark.any())

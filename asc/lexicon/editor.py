@@ -106,7 +106,8 @@ class Editor:
         if concordancer is None:
             total, found = search_lines(counter.corpus, Search.restored(stored["query"]), start + limit, slot, word)
             return Lines(total, found[start:])
-        which = of if isinstance(of, Pattern) else UNEXPLAINED if unexplained else ALL
+        of_entry = UNEXPLAINED if unexplained else ALL
+        which = of if isinstance(of, Pattern) else of_entry
         construction = unexplained if isinstance(unexplained, str) else ""
         return concordancer.lines(which, construction, slot, word, start, limit)
 
@@ -127,7 +128,7 @@ class Editor:
         with self._changing(f"{done} {item}", item) as change:
             fields.edit(change, item.id, **values)
             # Nobody rewords an example that is not to be printed.
-            if values.get("text") and "decision" not in values and not change.get(item.id)[1]["decision"]:
+            if values.get("text") and "decision" not in values and not change.row(item.id)["decision"]:
                 change.set(item.id, decision=ACCEPT)
 
     def add_entry(self, verb: str, pos: str | None = None) -> Entry:
@@ -213,8 +214,10 @@ class Editor:
             moved = item.id
             if isinstance(item, Pattern) and isinstance(to, Sense):
                 moved = seeds.move_to_sense(change, _now(change, item), _now(change, to))
+            elif to and isinstance(item, Example):
+                examples.move_example(change, item.id, to.id)
             elif to:
-                (examples.move_example if isinstance(item, Example) else entries.move_pattern)(change, item.id, to.id)
+                entries.move_pattern(change, item.id, to.id)
             if position is not None:
                 entries.reorder(change, moved, position)
         return moved
@@ -229,10 +232,9 @@ class Editor:
         with lexicon(self.path, write=True) as database:
             change = Change(database, self.author)
             entries.restore(change, id)
-            restored = [
-                one for entry in reading.entries(database, [reading.owner(database, id) or ""]) for one in entry.items
-            ]
-            change.finish(f"Restored {next((one for one in restored if one.id == id), 'a proposal')}")
+            owners = reading.entries(database, [reading.owner(database, id) or ""])
+            listed = {one.id: one for entry in owners for one in entry.items}
+            change.finish(f"Restored {listed.get(id, 'a proposal')}")
         self.count()
         return self.item(id)
 
@@ -257,7 +259,7 @@ class Editor:
         entry = self._verb_entry(to)
         found = self.verb_uses(entry, places)
         lines = [found.as_seed(place, "") for place in places]
-        what = f"“{marks.Hit('', '', lines[0].sentence)}”" if len(lines) == 1 else counted(len(lines), "line")
+        what = f"“{marks.excerpt(lines[0].sentence)}”" if len(lines) == 1 else counted(len(lines), "line")
         with self._changing(f"Put {what} into {to if isinstance(to, Sense) else 'a new sense'}", to) as change:
             sense = to.id if isinstance(to, Sense) else entries.add_sense(change, entry.id)
             for line in lines:

@@ -169,8 +169,9 @@ def remembered_corpus(database: sqlite3.Connection, pos: str = DEFAULT_POS) -> C
 
 def has_other_rules(database: sqlite3.Connection, pos: str) -> bool:
     """Return whether the last build of a part of speech had other rules than the one before it."""
-    whole = _whole_builds(database, pos)
-    return len({(build.rules, *build.origin.get("rules", {}).values()) for build in whole[-2:]}) > 1
+    last_two = _whole_builds(database, pos)[-2:]
+    names_and_texts = {(build.rules, *build.origin.get("rules", {}).values()) for build in last_two}
+    return len(names_and_texts) > 1
 
 
 def _options(database: sqlite3.Connection, pos: str) -> dict[str, Any]:

@@ -318,7 +318,9 @@ def _moved(spans: list[Span], original: str, text: str) -> list[Span]:
     old = list(WORD.finditer(original))
     new = list(WORD.finditer(text))
     matcher = SequenceMatcher(None, [word[0].lower() for word in old], [word[0].lower() for word in new], False)
-    kept = [(old[a + at], new[b + at]) for a, b, size in matcher.get_matching_blocks() for at in range(size)]
+    kept = []
+    for in_old, in_new, size in matcher.get_matching_blocks():
+        kept += [(old[in_old + at], new[in_new + at]) for at in range(size)]
     moved = []
     for span in spans:
         words = [now for before, now in kept if span["start"] < before.end() and before.start() < span["end"]]

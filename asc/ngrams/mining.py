@@ -10,7 +10,7 @@ import polars as pl
 
 from asc.corpus.corpus import Corpus
 from asc.defaults import BOUNDS, MAX_LENGTH, MEASURES, MIN_COUNT, OVER, TOP, UNITS
-from asc.errors import AscError, OutputError, setting, suggestion
+from asc.errors import AscError, OutputError, check_choice, setting, suggestion
 from asc.files import StrPath, clean
 from asc.ngrams.counting import Spill
 from asc.ngrams.families import Families
@@ -71,11 +71,11 @@ def mine(
 
 
 def _check(settings: PatternSettings, measure: str, min_count: int, top: int) -> None:
-    _check_choice("over", settings.over, OVER)
-    _check_choice("bounds", settings.bounds, BOUNDS)
-    _check_choice("measure", measure, MEASURES)
+    check_choice("over", settings.over, OVER)
+    check_choice("bounds", settings.bounds, BOUNDS)
+    check_choice("measure", measure, MEASURES)
     for unit in settings.units:
-        _check_choice("units", unit, UNITS)
+        check_choice("units", unit, UNITS)
     if set(settings.units) <= {"word"}:
         raise AscError(f"A pattern needs a unit that is no word, so {setting('units')} must have pos or phrase.")
     if not 2 <= settings.max_length <= MAX_LENGTH:
@@ -84,11 +84,6 @@ def _check(settings: PatternSettings, measure: str, min_count: int, top: int) ->
         raise AscError(f"Give {setting('min_count')} as a number from 1 up.")
     if top < 0:
         raise AscError(f"Give {setting('top')} as a number from 0 up.")
-
-
-def _check_choice(option: str, value: str, allowed: Sequence[str]) -> None:
-    if value not in allowed:
-        raise AscError(f"'{value}' is no value of {setting(option)}. Use: {', '.join(allowed)}.")
 
 
 def _word_number(typed: str, units: Units, min_count: int) -> int:

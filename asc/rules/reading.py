@@ -60,9 +60,9 @@ def is_bundled(path: Path) -> bool:
     return path == METHOD or path in _bundled_or_family().values() or path in bundled_weights().values()
 
 
-def rules_path(name: StrPath, folder: Path = Path()) -> Path:
-    """Return the bundled rules of that name, or else the file at that path, seen from `folder`."""
-    return _found(name, folder, "rules", _bundled_or_family())
+def rules_path(name: StrPath) -> Path:
+    """Return the bundled rules of that name, or else the file at that path."""
+    return _found(name, Path(), "rules", _bundled_or_family())
 
 
 def _found(name: StrPath, folder: Path, kind: str, bundled: dict[str, Path]) -> Path:

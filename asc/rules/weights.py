@@ -13,7 +13,8 @@ def weights_toml(weights: Sequence[Weights], comment: str, extends: str | None =
         lines.append(f"extends = {_quoted(extends)}")
     for one in weights:
         lines += ["", "[[weights]]", f"relation = {_quoted(one.relation)}", f"bias = {one.bias}"]
-        lines += ["general = true"] if one.general else []
+        if one.general:
+            lines.append("general = true")
         lines += _table("weights.features", one.features)
         lines += _table("weights.slots", one.slots)
     return "\n".join(lines) + "\n"

@@ -74,16 +74,16 @@ def _main_patterns(table: ClauseTable, rows: pl.DataFrame) -> dict[int, list[Pat
     is_common = (COUNT > 1) & (COUNT >= PATTERN_SHARE * COUNT.sum().over("group"))
     main = first_of_each(counts.filter(is_first | is_common), 2, "group")
     # Where no two of its clauses are alike, a group is named by its verb alone.
-    is_chance = (COUNT == 1) & pl.col("group").is_in(counts.filter(pl.col("group").is_duplicated())["group"].implode())
+    varied_groups = counts.filter(pl.col("group").is_duplicated())["group"]
+    is_chance = (COUNT == 1) & pl.col("group").is_in(varied_groups.implode())
     main = main.with_columns(frame=pl.when(~is_chance).then("frame"))
     members = table.frames.members.join(main, on="frame", how="semi")
     main = main.join(gathered(members, "frame"), on="frame", how="left", maintain_order="left")
 
+    subject = SUBJECT if "nsubj" in table.rules.slots else NO_SUBJECT
     patterns: dict[int, list[Pattern]] = {}
     for group, lexeme, slots in main.select("group", "lexeme", "slots").rows():
-        construction = table.inventory.construction(
-            slots or [SUBJECT.number if "nsubj" in table.rules.slots else NO_SUBJECT.number]
-        )
+        construction = table.inventory.construction(slots or [subject.number])
         patterns.setdefault(group, []).append((lexeme, construction.without(NO_SUBJECT)))
     return patterns
 

@@ -62,7 +62,9 @@ def spaces(uses: Uses, encoder: Encoder) -> Iterator[Space]:
 def _own(table: pl.DataFrame, rows: pl.DataFrame) -> pl.DataFrame:
     """Return the part of a table that is about these uses, with their numbers starting from 0."""
     first = rows["use"][0]
-    return table.filter(pl.col("use").is_between(first, rows["use"][-1])).with_columns(pl.col("use") - first)
+    last = rows["use"][-1]
+    use = pl.col("use")
+    return table.filter(use.is_between(first, last)).with_columns(use - first)
 
 
 def _encoded_words(uses: Uses, encoder: Encoder) -> pl.DataFrame:

@@ -9,7 +9,6 @@ __all__ = [
     "TableSource",
     "delimited",
     "read_list",
-    "read_only_column",
     "read_table",
     "same_table",
     "table_name",

@@ -2,12 +2,11 @@
 
 from pathlib import Path
 
-from asc.errors import TableError
+from asc.errors import TableError, first_line
 
 
 def unreadable(path: Path, cause: Exception) -> TableError:
-    first_line = str(cause).partition("\n")[0]
-    return TableError(f"Cannot read {path} as a {path.suffix} table: {first_line}")
+    return TableError(f"Cannot read {path} as a {path.suffix} table: {first_line(cause)}")
 
 
 def column_letters(place: int) -> str:

@@ -40,7 +40,8 @@ def _time_nouns(uses: pl.DataFrame, limits: Adverbials) -> pl.Series:
     means = {name: sums.sum() / COUNT.sum() for name, sums in signs.items()}
     nouns = uses.group_by("filler").agg(COUNT.sum(), pl.col("name").sum(), **means)
     nouns = nouns.filter(COUNT >= limits.at_least, 2 * pl.col("name") < COUNT)
-    deviations = (pl.col(*signs) - pl.col(*signs).mean()) / (pl.col(*signs).std() + 0.01)
+    sign = pl.col(*signs)
+    deviations = (sign - sign.mean()) / (sign.std() + 0.01)
     return nouns.filter(pl.mean_horizontal(deviations) >= limits.time_noun)["filler"]
 
 

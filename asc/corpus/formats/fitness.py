@@ -13,7 +13,7 @@ from asc.corpus import ud1
 from asc.corpus.formats.signs import Signs
 from asc.errors import CorpusError, setting
 from asc.progress import counted, first_few
-from asc.rules import Rules, bundled_rules, load_rules
+from asc.rules import DEFAULT, Rules, bundled_rules, load_rules
 
 FOREIGN_SHARE = 0.02
 # Real treebanks leave a few verbs without a lemma: the Hebrew one 3%.
@@ -116,7 +116,7 @@ def tag_advice(tags: Iterable[str]) -> str:
 
 def _ud1_advice(rules: Rules) -> str:
     advice = f"It looks like UD version 1. Read it with {setting('rules', 'ud1')}"
-    if rules.name == "universal":
+    if rules.name == DEFAULT:
         return f"{advice}."
     return f"{advice}, or with a rules file that extends '{rules.name}' and has ud_version = 1 under [tags]."
 

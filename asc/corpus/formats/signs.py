@@ -17,9 +17,8 @@ from asc.corpus import ud1
 from asc.corpus.column import VALUE, Column, Mask, Rows, ranges, tallied
 from asc.corpus.words import ROOT, Words
 from asc.rules import Condition
-from asc.rules.names import UD_RELATIONS
+from asc.rules.names import UD_RELATIONS, UPOS
 
-UD_TAGS = tuple("ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X".split())
 COMPLEMENTS = ("obj", "iobj", "ccomp", "xcomp")
 COPULA = (Condition(deprel=("cop",)),)
 # A column that is taken for another can have as many values as the corpus has words.
@@ -208,7 +207,7 @@ def _count_clause_heads(words: Words, verbs: Rows, parts: _Parts) -> None:
     tags = words["upos"]
     parts.count("complements", np.flatnonzero(relations.tagged(*COMPLEMENTS)))
     parts.count("tagged as verbs", np.flatnonzero(tags.tagged("VERB")))
-    is_unknown = ~tags.tagged(*UD_TAGS)
+    is_unknown = ~tags.tagged(*UPOS)
     is_unknown[verbs] = False
     if not is_unknown.any():
         return

@@ -86,6 +86,14 @@ class Change:
             return found
         raise LexiconError(f"The lexicon has nothing with the id '{item[:60]}'. Is it from another lexicon?")
 
+    def table(self, item: str) -> str:
+        table, _ = self.get(item)
+        return table
+
+    def row(self, item: str) -> sqlite3.Row:
+        _, row = self.get(item)
+        return row
+
     def add_blank(self, table: str, item: str, **cells: object) -> None:
         """Make sure of a row that shows nowhere until a field of it is set."""
         columns = ", ".join(["id", *cells])

@@ -7,7 +7,7 @@ from asc.constructions.selection import verb_names
 from asc.errors import LexiconError
 from asc.lexicon import reading
 from asc.lexicon.editing.changes import Change
-from asc.lexicon.editing.fields import edit, joined, tidied
+from asc.lexicon.editing.fields import edit, tidied
 from asc.lexicon.model import NAMED, Example, Item, Pattern, Sense
 from asc.lexicon.notation import entry_id
 from asc.lexicon.origin import editing_rules
@@ -46,15 +46,6 @@ def split_sense(change: Change, sense: Sense, patterns: Sequence[str], definitio
     return new
 
 
-def merge_senses(change: Change, kept: Sense, other: Sense) -> None:
-    """One sense takes over another's patterns, definition and note."""
-    change.check_parts_unchanged(other.id)
-    change.set(kept.id, definition=joined(kept.definition, other.definition), note=joined(kept.note, other.note))
-    for pattern in other.patterns:
-        move_pattern(change, pattern.id, kept.id)
-    change.set(other.id, deleted=1)
-
-
 def move_pattern(change: Change, pattern: str, to: str) -> None:
     """Put a pattern last in a sense, or among an entry's unsorted ones. That may be another entry."""
     table, place = change.get(to)
@@ -66,7 +57,7 @@ def move_pattern(change: Change, pattern: str, to: str) -> None:
     if row is None:
         raise LexiconError("Only a pattern can go into a sense.")
     if entry != row["entry"]:
-        kinds = {change.get(one)[1]["pos"] for one in (entry, row["entry"])}
+        kinds = {change.row(one)["pos"] for one in (entry, row["entry"])}
         if NAMED in kinds:
             raise LexiconError("A saved search and a verb cannot exchange their patterns.")
         if len(kinds) > 1:
@@ -82,7 +73,9 @@ def _label_under(change: Change, pattern: sqlite3.Row, entry: str) -> str | None
     (old,) = change.database.execute(query, [pattern["entry"]]).fetchone()
     (new,) = change.database.execute(query, [entry]).fetchone()
     label = f" {pattern['label'] or ''} "
-    return label.replace(f" {old} ", f" {new} ", 1).strip() if f" {old} " in label else None
+    if f" {old} " not in label:
+        return None
+    return label.replace(f" {old} ", f" {new} ", 1).strip()
 
 
 def reorder(change: Change, item: str, position: int) -> None:
@@ -95,7 +88,7 @@ def reorder(change: Change, item: str, position: int) -> None:
     order.insert(at, order.pop(was_at))
     # Those with no position come last, so the ones that were never moved can stay proposals.
     for number, one in enumerate(order, 1):
-        if number <= at + 1 or change.get(one)[1]["position"] is not None:
+        if number <= at + 1 or change.row(one)["position"] is not None:
             change.set(one, position=number)
 
 

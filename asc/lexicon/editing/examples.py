@@ -15,7 +15,7 @@ def add_example(change: Change, pattern: str, text: str, source: str = "") -> st
     if not text:
         raise LexiconError("An example needs its text.")
     example = _blank_example(change, pattern, text)
-    is_from_corpus = change.get(example)[1]["original"] == text
+    is_from_corpus = change.row(example)["original"] == text
     change.set(example, deleted=0, text=None if is_from_corpus else text, decision=ACCEPT)
     if source:
         change.set(example, source=tidied("source", source))
@@ -41,15 +41,15 @@ def line_as_example(change: Change, pattern: str, line: Line) -> str:
 
 
 def move_example(change: Change, example: str, pattern: str) -> None:
-    if change.get(example)[0] != "examples" or change.get(pattern)[0] != "patterns":
+    if change.table(example) != "examples" or change.table(pattern) != "patterns":
         raise LexiconError("An example goes to a pattern.")
-    if change.get(example)[1]["pattern"] != pattern:
+    if change.row(example)["pattern"] != pattern:
         change.set(example, pattern=pattern, position=None, decision=ACCEPT)
 
 
 def _blank_example(change: Change, pattern: str, text: str, **cells: object) -> str:
     """Return the id of a pattern's example with this text. It is new, unless the pattern has or had it."""
-    if change.get(pattern)[0] != "patterns":
+    if change.table(pattern) != "patterns":
         raise LexiconError("An example belongs to a pattern.")
     change.check_alive(pattern)
     query = "SELECT id FROM examples WHERE pattern = ? AND coalesce(text, original) = ? ORDER BY own DESC"

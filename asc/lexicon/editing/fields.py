@@ -84,7 +84,7 @@ def _add_slot(change: Change, slot: str) -> None:
     """A slot has no row until it is edited. Its id names its pattern, which may have been corrected since."""
     pattern = slot.partition(":")[0]
     change.check_alive(pattern)
-    if change.get(pattern)[0] != "patterns" or slot not in reading.slots_of(change.database, pattern):
+    if change.table(pattern) != "patterns" or slot not in reading.slots_of(change.database, pattern):
         change.check_unchanged([pattern], "construction")
         raise LexiconError(f"The pattern has no slot '{slot.partition(':')[2][:60]}'.")
     change.add_blank("slots", slot, pattern=pattern)

@@ -19,9 +19,13 @@ class Hit(NamedTuple):
     sentence: str
 
     def __str__(self) -> str:
-        """Return a few words from where the hit starts."""
-        rest = self.sentence[max(self.sentence.find(OPEN), 0) :]
-        return shorten(rest.replace(OPEN, "").replace(CLOSE, ""), 60, placeholder="…")
+        return excerpt(self.sentence)
+
+
+def excerpt(sentence: str) -> str:
+    """Return a few words of a sentence, from the first that is marked."""
+    rest = sentence[max(sentence.find(OPEN), 0) :]
+    return shorten(rest.replace(OPEN, "").replace(CLOSE, ""), 60, placeholder="…")
 
 
 def mark(change: Change, search: str, hit: Hit, label: bool | None) -> None:

@@ -38,14 +38,14 @@ def is_notation(text: str) -> bool:
     return not words or VERB in words or str(SUBJECT) in text.lower()
 
 
-def in_notation(database: sqlite3.Connection, text: str, pos: str, where: str = "") -> Typed:
+def in_notation(database: sqlite3.Connection, text: str, pos: str) -> Typed:
     """Read `nsubj V obj obl+to`, or with fixed words `nsubj V obj [into account]`."""
     text = tidied("construction", text)
     if not text:
-        raise LexiconError(f"{where}A pattern needs its slots. For a verb that has only a subject, write: nsubj V")
+        raise LexiconError("A pattern needs its slots. For a verb that has only a subject, write: nsubj V")
     fixed = fixed_words(" ".join(re.findall(r"\[[^\[\]]*\w[^\[\]]*\]", text)))
-    construction = Construction.parse(re.sub(r"\[[^\[\]]+\]", "", text), where)
-    construction.check_relations(editing_rules(database, pos).slots, where)
+    construction = Construction.parse(re.sub(r"\[[^\[\]]+\]", "", text))
+    construction.check_relations(editing_rules(database, pos).slots)
     return Typed(construction, " ".join(map(str, fixed)))
 
 
@@ -53,7 +53,7 @@ def add_pattern(change: Change, place: str, typed: Typed) -> str:
     """Add an accepted pattern to an entry or a sense. A proposal with the same slots is taken for it."""
     table, row = change.get(place)
     entry = row["entry"] if table == "senses" else place
-    if table not in ("senses", "entries") or change.get(entry)[1]["pos"] == NAMED:
+    if table not in ("senses", "entries") or change.row(entry)["pos"] == NAMED:
         raise LexiconError("A pattern is added to a verb's entry, or to one of its senses.")
     change.check_alive(place)
     if same := same_pattern(change.database, entry, typed, place):
@@ -120,7 +120,7 @@ def split_pattern(change: Change, pattern: Pattern) -> list[str]:
     parts = {copy_pattern(change, pattern, place, Typed(form, pattern.fixed)): form for form in others}
     parts = {pattern.id: first} | parts
     for example in pattern.examples:
-        if change.get(example.id)[1]["own"] and example.spans:
+        if change.row(example.id)["own"] and example.spans:
             shown = {span["role"] for span in example.spans}
             change.set(example.id, pattern=min(parts, key=lambda part: _misfit(parts[part], shown)))
     correct_pattern(change, pattern.id, Typed(first, pattern.fixed))
@@ -137,12 +137,12 @@ def merge_patterns(change: Change, kept: Pattern, others: Sequence[Pattern], typ
         construction = typed.construction if typed else _union(construction, theirs)
     correct_pattern(change, kept.id, typed or Typed(construction, kept.fixed))
     for other in others:
-        own = change.get(kept.id)[1]
+        own = change.row(kept.id)
         decision = ACCEPT if ACCEPT in (own["decision"], other.decision) else own["decision"]
         change.set(kept.id, note=joined(own["note"], other.note), decision=decision)
         _carry_slots(change, slot_ids(other.id, parsed(other.construction)), kept.id, construction)
         for example in other.examples:
-            if change.get(example.id)[1]["own"]:
+            if change.row(example.id)["own"]:
                 change.set(example.id, pattern=kept.id, position=None)
         change.set(other.id, deleted=1)
 
@@ -160,7 +160,7 @@ def settle(change: Change, proposal: Pattern, same: Sequence[Pattern]) -> None:
         )
     kept, *others = same
     change.check_parts_unchanged(proposal.id)
-    label = change.get(kept.id)[1]["label"]
+    label = change.row(kept.id)["label"]
     if kept.entry != proposal.entry:
         move_pattern(change, kept.id, proposal.entry)
     merge_patterns(change, kept, others, typed._replace(label=label))
@@ -214,16 +214,15 @@ def _union(one: Construction, other: Construction) -> Construction:
         at = partners.index(None)
         own = longer.choices[at]
         if own.variants and rest[0].variants:
-            either = replace(Choice.of(*own.variants, *rest[0].variants), optional=own.optional or rest.pop().optional)
+            either = replace(Choice.of(*own.variants, *rest[0].variants), optional=own.optional or rest[0].optional)
             longer = Construction((*longer.choices[:at], either, *longer.choices[at + 1 :]))
             partners[at] = either
             rest = []
     if rest:
         raise LexiconError(f"`{one}` and `{other}` differ too much to be joined. Say which slots the result has.")
     choices = zip(longer.choices, partners, strict=True)
-    return Construction(
-        tuple(replace(own, optional=own.optional or not twin or twin.optional) for own, twin in choices)
-    )
+    united = [replace(own, optional=own.optional or not twin or twin.optional) for own, twin in choices]
+    return Construction(tuple(united))
 
 
 def _carry_slots(change: Change, old: dict[str, Choice], pattern: str, construction: Construction) -> None:
@@ -232,7 +231,7 @@ def _carry_slots(change: Change, old: dict[str, Choice], pattern: str, construct
     for source, heir in _counterparts(old, new).items():
         if (found := change.find(source)) and source != heir:
             change.add_blank("slots", heir, pattern=pattern)
-            own = change.get(heir)[1]
+            own = change.row(heir)
             # The label of `obl+to` does not suit `obl+for`.
             fields = OF_SLOT if old[source] == new[heir] else OF_SLOT[1:]
             change.set(heir, **{field: found[1][field] for field in fields if own[field] is None})

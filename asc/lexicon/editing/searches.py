@@ -74,10 +74,10 @@ def save_search(
             nodes = " ".join(search.parsed().slots)
             change.set(pattern, query=search.stored(), construction=nodes, decision=ACCEPT)
             _decide_examples(change, pattern, was, search, marked)
-        entry = change.get(pattern)[1]["entry"]
+        entry = change.row(pattern)["entry"]
         _define(change, pattern, entry, named.definition)
         change.finish(f"Saved the search “{name}”")
-        saved = Saved(pattern, entry, change.get(entry)[1]["verb"], change.get(pattern)[1]["query"])
+        saved = Saved(pattern, entry, change.row(entry)["verb"], change.row(pattern)["query"])
         store_searches(database, {saved: found}, build, [entry])
     log.info("Stored '%s', with %s of %s.", name, f"{found.own:,}", counted(found.hits, "hit"))
     return entry
@@ -111,8 +111,8 @@ def _create(change: Change, name: str) -> str:
 
 
 def _define(change: Change, pattern: str, entry: str, definition: str) -> None:
-    sense = change.get(pattern)[1]["sense"]
-    if not sense or change.get(sense)[1]["deleted"]:
+    sense = change.row(pattern)["sense"]
+    if not sense or change.row(sense)["deleted"]:
         sense = change.create("senses", "m", entry=entry)
         change.set(pattern, sense=sense)
     if definition.strip():

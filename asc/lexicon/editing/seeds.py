@@ -5,11 +5,11 @@ A deleted sense keeps its seeds, which count again if it is restored.
 
 import sqlite3
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 
 from asc.errors import LexiconError
 from asc.lexicon.editing import entries, examples, patterns
 from asc.lexicon.editing.changes import Change
+from asc.lexicon.editing.fields import joined
 from asc.lexicon.migration import stable_id
 from asc.lexicon.model import ACCEPT, Pattern, Seed, Sense
 
@@ -46,7 +46,8 @@ def merge_senses(change: Change, kept: Sense, other: Sense) -> None:
         change.set(key, sense=kept.id)
     for pattern in other.patterns:
         move_to_sense(change, pattern, kept)
-    entries.merge_senses(change, kept, replace(other, patterns=[]))
+    change.set(kept.id, definition=joined(kept.definition, other.definition), note=joined(kept.note, other.note))
+    change.set(other.id, deleted=1)
 
 
 def move_to_sense(change: Change, pattern: Pattern, sense: Sense) -> str:

@@ -134,7 +134,7 @@ class Additions:
         shown = self.shown_senses.get((key, row["sense"]))
         if not shown and row["example"] and not row["sense"]:
             shown = self.shown_patterns.get(key)
-        if shown and not self.change.get(shown)[1]["deleted"]:
+        if shown and not self.change.row(shown)["deleted"]:
             return shown
         if not row["verb"] or not row["construction"]:
             return self._named(row)

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from typing import NamedTuple
 
-from asc.errors import AscError, LexiconError, setting
+from asc.errors import AscError, LexiconError, check_choice, setting
 from asc.lexicon.editing.changes import Change
 from asc.lexicon.editor import Editor
 from asc.lexicon.evidence.counting import EntryCounter
@@ -48,8 +48,7 @@ class Clashes(LexiconError):
 
 def apply_sheet(editor: Editor, sheet: TableSource, conflicts: str = "stop", name: str | None = None) -> Applied:
     """Store a sheet's changes, all or none. `name` is the editor's name for a file that lies under another one."""
-    if conflicts not in CONFLICTS:
-        raise LexiconError(f"'{conflicts}' is no value of {setting('conflicts')}. Use: {', '.join(CONFLICTS)}.")
+    check_choice("conflicts", conflicts, CONFLICTS, LexiconError)
     filled = read_sheet(sheet, name)
     counters = _counters_for(editor, filled)
     with lexicon(editor.path, write=True) as database:
@@ -58,7 +57,7 @@ def apply_sheet(editor: Editor, sheet: TableSource, conflicts: str = "stop", nam
         if merge.clashes and conflicts == "stop":
             raise Clashes(filled.name, merge.clashes)
         items = {item for item, _ in change.edited}
-        changes = sum(change.get(item)[0] in ("patterns", "examples", "senses") for item in items)
+        changes = sum(change.table(item) in ("patterns", "examples", "senses") for item in items)
         change.finish(f"Applied {filled.file_name or 'a table'} ({counted(changes, 'change')})")
         origin = [filled.file_name, filled.revision or 0, change.id]
         database.execute("UPDATE changes SET sheet = ?, sheet_revision = ? WHERE id = ?", origin)

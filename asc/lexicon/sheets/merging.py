@@ -172,7 +172,7 @@ class Merge:
         return self.sheet.revision or 0
 
     def _stands(self, edit: sqlite3.Row) -> bool:
-        return self.change.get(edit["item"])[1][edit["field"]] == edit["after"]
+        return self.change.row(edit["item"])[edit["field"]] == edit["after"]
 
     def _store(self, cell: Cell) -> None:
         with self.sheet.at(cell.row):

@@ -26,6 +26,10 @@ ADVICE = {
 }
 
 
+def _without_brackets(construction: str) -> list[str]:
+    return sorted(re.sub("[()]", "", construction).split())
+
+
 class RowMerge:
     """`corrected` is the construction in the pattern's own row, which its examples' rows may repeat."""
 
@@ -111,9 +115,9 @@ class RowMerge:
             return row.stamp is not BLANK and not row.stamp.fits(column, now) and not row.says(column, now)
 
         place = f"{item.cells['verb']} {item.cells['construction']}"
-        if (item.id, "entry") in since and differs("verb"):
-            return f"this has been moved to {quoted(place)}"
-        if (item.id, "pattern") in since and (differs("verb") or differs("construction")):
+        has_other_entry = (item.id, "entry") in since and differs("verb")
+        has_other_pattern = (item.id, "pattern") in since and (differs("verb") or differs("construction"))
+        if has_other_entry or has_other_pattern:
             return f"this has been moved to {quoted(place)}"
         column = "example" if item.is_example else "construction"
         if (item.id, column) in since and differs(column) and not row.is_edited(column):
@@ -125,7 +129,7 @@ class RowMerge:
         value = self.row[column]
         if column == "construction":
             return self._correct(self.speller.pattern(self.row, item.entry))
-        if column == "label" and value == item.proposed["label"] and not self.change.get(item.id)[1]["construction"]:
+        if column == "label" and value == item.proposed["label"] and not self.change.row(item.id)["construction"]:
             value = ""
         is_doubtful = not item.is_example and item.listed and item.listed.may_be
         if column == "decision" and is_doubtful and item.listed and not self.row.is_edited("construction"):
@@ -138,15 +142,16 @@ class RowMerge:
         """Who accepts "give sb sth" has not accepted the "give (sb) sth" that a build has made of it since."""
         shown = self.row["construction"]
         now = self.item.cells["construction"]
-        has_same_slots = sorted(re.sub("[()]", "", shown).split()) == sorted(re.sub("[()]", "", now).split())
-        if has_same_slots and not self.item.is_named and sorted(shown.split()) != sorted(now.split()):
+        has_same_slots = _without_brackets(shown) == _without_brackets(now)
+        has_same_brackets = sorted(shown.split()) == sorted(now.split())
+        if has_same_slots and not has_same_brackets and not self.item.is_named:
             label = self.row.cells.get("label") or self.item.proposed["label"]
             as_shown = "UPDATE proposals SET construction = ?, label = ? WHERE pattern = ?"
             self.change.database.execute(as_shown, [shown, label, self.item.id])
 
     def _correct(self, typed: Typed) -> None:
         """A label that an editor has written stays, as it does in the sheet."""
-        own_label = self.change.get(self.item.id)[1]["label"]
+        own_label = self.change.row(self.item.id)["label"]
         patterns.correct_pattern(self.change, self.item.id, typed._replace(label=own_label or typed.label))
 
     def _name(self, column: str, advice: str = "") -> None:
