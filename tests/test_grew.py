@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from itertools import product
+from unittest.mock import patch
 
 import pytest
 import udapi
@@ -100,7 +101,9 @@ def test_random_requests_agree_with_brute_force(corpus, pattern, filters, shard_
         for kind, item in [("pattern", pattern), *filters]
     )
     document = udapi.Document()
-    document.from_conllu_string(as_conllu(corpus))
+    # Udapi collects garbage after each document, which is slow once other tests have imported PyTorch.
+    with patch("gc.collect"):
+        document.from_conllu_string(as_conllu(corpus))
     names = sorted({name for _, names in pattern for name in names})
     expected = [
         (root.sent_id, *(binding[name].ord for name in names))
