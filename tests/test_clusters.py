@@ -180,6 +180,7 @@ def test_evaluate_counts_a_missing_pair_as_a_cluster(corpus, cli):
     mean = rows(cli("evaluate", "found.csv", "--gold", "gold.csv").out)[0]
     assert float(mean["ari"]) == pytest.approx(adjusted_rand_score([0, 0, 1, 1], [0, 0, 1, 2]), abs=1e-4)
     assert mean["missing"] == "2"
+    assert cli("evaluate", "found.csv", "--gold", "gold.csv", "--tier", "main").status == 2
     write("gold.csv", "headword,collocate,group\nstrong,tea,a\nstrong,tea,b\n")
     assert "row 3" in cli("evaluate", "found.csv", "--gold", "gold.csv").err
 

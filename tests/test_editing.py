@@ -56,6 +56,16 @@ def test_the_roles_can_be_extended_and_the_lexicon_keeps_them_when_the_rules_fil
     assert [slot.role for slot in pattern(lexicon, "give", GIVE).slots] == ["donor", "recipient", "theme"]
 
 
+def test_a_role_is_known_as_soon_as_it_is_added_to_rules_that_the_lexicons_extend():
+    write("base.toml", 'extends = "en"')
+    lexicon = asc.Lexicon("a.sqlite")
+    lexicon.build(EN.corpus, rules=write("mine.toml", 'extends = "base.toml"'))
+    subject = pattern(lexicon, "give", GIVE).slots[0]
+    write("base.toml", 'extends = "en"\nroles.names.add = ["donor"]')
+    lexicon.edit(subject, role="donor")
+    assert lexicon.item(subject.id).role == "donor"
+
+
 def test_a_pattern_is_split_and_merged_again_with_its_examples_notes_and_roles(anna):
     whole = pattern(anna, "give", GIVE)
     short = next(one for one in whole.examples if "iobj" not in {span["role"] for span in one.spans})

@@ -110,3 +110,10 @@ def test_the_main_tier_is_scored_unless_others_are_chosen(cli, options, correct,
 def test_a_mistyped_tier_gets_a_close_match(cli):
     write("found.csv", TIERED)
     assert "Did you mean: shorter" in cli("evaluate", "found.csv", "--gold", "found.csv", "--tier", "short").err
+
+
+@pytest.mark.parametrize("pos", ["noun", "NOUN", "n."])
+def test_a_part_of_speech_in_any_spelling_picks_the_golds_rows(pos):
+    found = table(("work", "V nmod+on")).assign(pos=pos)
+    gold = table(("work", "V nmod+on"), ("work", "nsubj V")).assign(pos=["noun", "verb"])
+    assert asc.evaluate(found, gold).scores.f1[0] == 1

@@ -106,8 +106,8 @@ def evaluate(
     elif labels:
         show(score_annotation(Corpus(found), reference), output)
     elif is_clustering(found):
-        if misses:
-            raise typer.BadParameter("--misses goes with constructions, not clusters.")
+        if misses or tier:
+            raise typer.BadParameter("--misses and --tier go with constructions, not clusters.")
         show(score_clusters(found, reference), output)
     else:
         _show_comparison(found, reference, misses, tier or [], output)

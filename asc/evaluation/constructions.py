@@ -14,7 +14,7 @@ import polars as pl
 from asc.constructions.extraction import checked_tiers
 from asc.constructions.matching import covers_choice, describes
 from asc.constructions.notation import Choice, Construction, Slot
-from asc.constructions.selection import as_known, rows_of_pos
+from asc.constructions.selection import as_known, pos_of_rows, rows_of_pos
 from asc.defaults import TIERS
 from asc.errors import TableError, setting, suggestion
 from asc.evaluation.scores import ALL, warn_if_same, with_scores
@@ -107,7 +107,8 @@ def compare(found: TableSource, gold: TableSource, tiers: Iterable[str] = ()) ->
 def _only_pos(found: TableSource) -> str:
     """The noun "work" of a gold set is not to be missed among the verbs that were found."""
     table = read_table(found, ["verb", "construction"])
-    return table["pos"][0] if "pos" in table.columns and table["pos"].n_unique() == 1 else ""
+    parts_of_speech = set(pos_of_rows(table, default=""))
+    return parts_of_speech.pop() if len(parts_of_speech) == 1 else ""
 
 
 def _check_gold(gold: TableSource, ours: dict[str, list[Item]], theirs: dict[str, list[Item]]) -> None:

@@ -3,6 +3,7 @@
 import json
 import os
 import sqlite3
+from collections.abc import Iterable
 from functools import lru_cache, partial
 from importlib.metadata import version
 from pathlib import Path
@@ -18,7 +19,7 @@ from asc.corpus.running_text import RunningText
 from asc.corpus.words import Words
 from asc.defaults import MIN_CLAUSES, THRESHOLD
 from asc.errors import LexiconError, setting
-from asc.files import cache_folder, replacing
+from asc.files import StrPath, cache_folder, replacing
 from asc.lexicon.language import common_language
 from asc.lexicon.migration import stable_id
 from asc.lexicon.storage import has_content, lexicon
@@ -222,15 +223,16 @@ def _own_rules(database: sqlite3.Connection, pos: str) -> Rules | None:
     if build is None:
         return None
     if texts := build.origin.get("rules"):
-        path = Path(next(iter(texts))) if all(map(os.path.isfile, texts)) else _restored(texts)
-        return _loaded(str(path), pos, path.stat().st_mtime_ns)
+        if not all(map(os.path.isfile, texts)):
+            return _loaded(str(_restored(texts)), pos)
+        return _loaded(next(iter(texts)), pos, _times(texts))
     if build.rules in bundled_rules():
         return _loaded(build.rules, pos)
     # Format 1 kept only the name of a rules file.
     beside = Path(database.execute("PRAGMA database_list").fetchone()["file"]).parent
     for folder in (beside, Path()):
         if (path := folder / build.rules).is_file():
-            return _loaded(str(path.absolute()), pos, path.stat().st_mtime_ns)
+            return _loaded(str(path.absolute()), pos, _times([path]))
     return None
 
 
@@ -249,8 +251,13 @@ def _restored(texts: dict[str, str]) -> Path:
     return paths[0]
 
 
+def _times(files: Iterable[StrPath]) -> tuple[int, ...]:
+    return tuple(os.stat(file).st_mtime_ns for file in files)
+
+
 @lru_cache(maxsize=16)
-def _loaded(name: str, pos: str, changed_at: int = 0) -> Rules:
+def _loaded(name: str, pos: str, changed_at: tuple[int, ...] = ()) -> Rules:
+    """The rules are read again once any of their files has been changed."""
     if pos == DEFAULT_POS:
         return load_rules(name)
     return rules_for(_loaded(name, DEFAULT_POS, changed_at), pos)
