@@ -23,8 +23,8 @@ from asc.search.vocabulary import used_codes, used_texts
 # Treebanks mark the parts of a compound or a derivation inside a lemma: `kahvi#kuppi`, `raud_tee`, `나무+가`.
 MARKS = r"[#_=+|~]"
 MARKED = rf"\w{MARKS}+\w"
-# Contractions are among the comments of an index, and reading those takes as long as a count. So they are
-# looked for in the first shards, at the start of each file, and from then on in one shard of so many.
+# Contractions are among the comments of an index, and sets in MISC, and reading those takes as long as a count. So
+# they are looked for in the first shards, at the start of each file, and from then on in one shard of so many.
 FIRST_SHARDS = 3
 SHARDS_APART = 8
 # A longer query is no slip of the pen, and looking at each of its tests would take long.
@@ -100,6 +100,8 @@ def _has_sets(words: Words, attribute: str) -> bool:
         return True
     if attribute not in BUILT_IN:
         return bool(column_of(words, attribute).values.str.contains("[,;|]").any())
+    if not _is_probed(words):
+        return False
     if "has sets" not in words.derived:
         misc = words.shard.stored("misc").values
         words.derived["has sets"] = misc.str.contains(f"{set_name('')}=", literal=True).any()

@@ -9,6 +9,7 @@ lines      every other line that is not empty: row, sentence, and for a comment 
 import io
 import threading
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -96,7 +97,7 @@ class IndexShard(Shard):
         if name not in (*self.columns, TAIL) or not count:
             return Column(np.zeros(count, np.intp), pl.Series(["_"]))
         array = self._column(name)
-        return Column(_integers(array.indices), pl.Series(array.dictionary))
+        return Column(_integers(array.indices), _texts(array.dictionary))
 
     def _column(self, name: str) -> Any:
         with self._reading:  # Two searches can meet in a shard that is kept in memory.
@@ -107,6 +108,11 @@ class IndexShard(Shard):
 def _integers(array: Any) -> NDArray[Any]:
     """Return an int32 array's numbers. Its own to_numpy would import pandas."""
     return np.frombuffer(array.buffers()[1] or b"", np.int32, len(array))
+
+
+def _texts(array: Any) -> pl.Series:
+    """Return a string array's texts. Polars would import all of PyArrow's functions if it knew the array's class."""
+    return pl.Series(SimpleNamespace(__arrow_c_array__=array.__arrow_c_array__))
 
 
 def _text_columns(shard: Shard) -> list[str]:
