@@ -14,7 +14,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from jobs import JOBS, prepare, time_command, time_twin
+from jobs import JOBS, OBJECTS, prepare, time_command, time_twin
 from pages import time_pages
 from shapes import SHAPES, sentences
 from timing import ASC, header, row, timed
@@ -91,13 +91,12 @@ def pages(corpora):
     columns = []
     for corpus in corpora.values():
         with scratch():
-            values = prepare(corpus)
+            verbs = asc.find_hits(corpus, OBJECTS, limit=5000)["V.lemma"].value_counts().index
             timed([*ASC, "index", corpus, "-o", "index.asc"])
-            times, peak = time_pages("index.asc", values["verb"], values["objects"])
-            columns.append(times | {"Peak MB": f"{peak:,.0f}"})
-    header("View", *corpora)
-    for name in columns[0]:
-        row(name, *(cell if isinstance(cell := column[name], str) else seconds(cell) for column in columns))
+            columns.append(time_pages("index.asc", *verbs[:2]))
+    header("View", *corpora, "Peak MB, 15M")
+    for name, largest in columns[-1].items():
+        row(name, *(seconds(column[name].seconds) for column in columns), f"{largest.megabytes:,.0f}")
 
 
 def peers(corpora):

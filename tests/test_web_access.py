@@ -2,6 +2,7 @@
 
 import re
 import stat
+import threading
 import webbrowser
 from pathlib import Path
 from urllib.request import url2pathname
@@ -63,13 +64,19 @@ def test_without_a_cache_there_is_still_a_token(caplog):
 
 def test_the_browser_is_started_with_a_private_page_and_not_with_the_token(monkeypatch, capsys):
     given = {}
+    has_started = threading.Event()
 
     def start_browser(address):
         path = Path(url2pathname(address.removeprefix("file://")))
         given.update(address=address, path=path, text=path.read_text(), mode=stat.S_IMODE(path.stat().st_mode))
+        has_started.set()
+
+    def press_ctrl_c(bench):
+        has_started.wait(30)
+        raise KeyboardInterrupt
 
     monkeypatch.setattr(webbrowser, "open", start_browser)
-    monkeypatch.setattr("waitress.server.BaseWSGIServer.run", lambda server: server.close())
+    monkeypatch.setattr("asc.web.workbench.Workbench.prepare", press_ctrl_c)
     asc.serve(port=0)
     printed = re.search(r"http://\S+", capsys.readouterr().out)[0]
     assert printed.endswith(f"/?token={lasting_token()}") and lasting_token() not in given["address"]

@@ -12,7 +12,7 @@ from pathlib import Path
 from urllib.parse import urlencode
 
 import pytest
-from helpers import EN, ET, sentence, started, write
+from helpers import EN, ET, sentence, started, wait_for, write
 from scipy.stats import chi2_contingency
 from web_helpers import as_read, finished, opened, serving, signed_in, values
 
@@ -215,7 +215,7 @@ def test_closing_the_terminal_leaves_no_copy_of_a_piped_corpus(tmp_path):
         process.stdin.write(EN.corpus.read_bytes())
         process.stdin.close()
         address = process.stdout.readline()
-        copies = list(tmp_path.glob("asc-*/corpus.asc"))
+        wait_for(lambda: any(tmp_path.glob("asc-*/corpus.asc")), process)
         process.send_signal(signal.SIGHUP)
-    assert address and copies
+    assert address
     assert not list(tmp_path.glob("asc-*")) and not list(tmp_path.glob(".cache/indexes/*"))

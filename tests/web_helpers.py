@@ -10,6 +10,7 @@ import threading
 import time
 from contextlib import contextmanager
 from pathlib import Path
+from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
 
 import pytest
 from helpers import EN, started
@@ -29,7 +30,9 @@ QUIET = ["--disable-background-networking", "--disable-component-update", "--dis
 def application(source=EN.corpus, lexicon="own.sqlite", resources=None, other=None, **options):
     """Return the workbench's Flask application for a corpus or its file. `options` are those of `asc.Corpus`."""
     corpus = source if isinstance(source, asc.Corpus) else asc.Corpus(source, **options)
-    return create_app(Workbench(corpus, Path(lexicon), resources or Resources(), other=other), TOKEN)
+    bench = Workbench(corpus, Path(lexicon), resources or Resources(), other=other)
+    bench.prepare()
+    return create_app(bench, TOKEN)
 
 
 def shared_application(tmp_path_factory, *arguments, **options):
@@ -120,7 +123,7 @@ def values(text, name):
 
 @contextmanager
 def serving(*words, page=None):
-    """Run `asc serve` as a process, yield its address without the token, and stop it with Ctrl-C.
+    """Run `asc serve` as a process, yield its address without the token once it is ready, and stop it with Ctrl-C.
 
     A browser's `page` is signed in at the address that the command prints.
     """
@@ -129,6 +132,9 @@ def serving(*words, page=None):
             line = process.stdout.readline().decode()
             assert line, process.stderr.read().decode()
             address = re.search(r"http://\S+", line)[0]
+            visitor = build_opener(ProxyHandler({}), HTTPCookieProcessor())
+            while b'id="starting"' in visitor.open(address).read():
+                pass
             if page:
                 page.goto(address)
             yield address.partition("/?")[0]

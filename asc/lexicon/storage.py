@@ -3,7 +3,7 @@
 import os
 import sqlite3
 from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from pathlib import Path
 
 from asc.errors import LexiconError
@@ -37,6 +37,11 @@ def lexicon(
     except sqlite3.Error as cause:
         advice = ADVICE.get(getattr(cause, "sqlite_errorname", ""), "Nothing was changed.")
         raise LexiconError(f"Cannot use the lexicon {path}: {cause}. {advice}") from None
+
+
+def lexicon_or_blank(path: Path) -> AbstractContextManager[sqlite3.Connection]:
+    """Return a lexicon to read. While its first build is under way, an empty one in memory stands in for it."""
+    return lexicon(path) if has_content(path) else lexicon(Path(":memory:"), create=True)
 
 
 def revision(database: sqlite3.Connection) -> int:

@@ -1,10 +1,11 @@
 """The Flask application: its pages, who may ask for them, and how faults are shown."""
 
 import mimetypes
-from functools import partial
+from functools import cache, partial
 
 from flask import Flask, Response, render_template
 from werkzeug.exceptions import HTTPException, InternalServerError, SecurityError
+from werkzeug.local import LocalProxy
 
 from asc.corpus.running_text import cut_at
 from asc.errors import AscError
@@ -34,11 +35,17 @@ def create_app(bench: Workbench, token: str) -> Flask:
     app.config.update(TRUSTED_HOSTS=["127.0.0.1", "localhost"], MAX_CONTENT_LENGTH=MAX_REQUEST_BYTES)
     app.extensions["asc"] = bench
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
+
+    @cache
+    def corpus_glossary() -> glossary.Glossary:
+        """The slots are known only once the corpus has been opened."""
+        return glossary.Glossary(bench.counter.table.inventory.slots.values())
+
     app.jinja_env.globals.update(
         bench=bench,
         here=pages.here,
         PARTS_OF_SPEECH=PARTS_OF_SPEECH,
-        glossary=glossary.Glossary(bench.counter.table.inventory.slots.values()),
+        glossary=LocalProxy(corpus_glossary),
         cut_at=cut_at,
         colour=sentences.colour,
         tree_url=sentences.tree_url,
@@ -46,6 +53,7 @@ def create_app(bench: Workbench, token: str) -> Flask:
     app.jinja_env.filters.update(counted=counted, tagged=tagged, number="{:,}".format, percent="{:.0%}".format)
     app.before_request(partial(access.admit_owner, token))
     app.before_request(access.refuse_other_sites)
+    app.before_request(pages.wait_for_start)
     for module in (pages, entries, exports, sentences, search, discovery, glossary, word_classes, views):
         app.register_blueprint(module.routes)
     for module in (forms, changes, lines, senses, history, sheets, building):
@@ -53,8 +61,6 @@ def create_app(bench: Workbench, token: str) -> Flask:
     app.after_request(_with_headers)
     for kind in (AscError, OSError, HTTPException):
         app.register_error_handler(kind, _problem)
-    for name in app.jinja_env.list_templates():
-        app.jinja_env.get_template(name)
     return app
 
 

@@ -63,7 +63,7 @@ def verbs() -> str:
     table = every.filter(SHOWN.get(request.args.get("show", ""), True), has_it)
     table = table.sort(~is_it, ~starts_with_it, order, "verb")
 
-    in_corpus = analysis.patterns.verbs["verb"]
+    in_corpus = analysis.verbs["verb"]
     (missing,) = as_known([typed], in_corpus) if every.filter(is_it).is_empty() else [""]
     page = paged(table, ROWS)
     with lexicon(bench.lexicon) as database:
@@ -95,7 +95,7 @@ def verb() -> str | Response:
     analysis = bench.analysis(pos)
     (name,) = verb_names([request.args.get("name", "")], analysis.counter.corpus.rules)
     if " " in name:
-        (name,) = as_known([name], analysis.patterns.verbs["verb"])
+        (name,) = as_known([name], analysis.verbs["verb"])
     with lexicon(bench.lexicon) as database:
         heading = _heading_of(database, name, pos)
         name = heading.verb if heading else name
@@ -108,7 +108,7 @@ def verb() -> str | Response:
         return _entry_page(entries[0], listed)
 
     relatives = _relatives(name, listed, with_corpus=True)
-    clauses = analysis.patterns.clauses(name)
+    clauses = analysis.clauses(name)
     if not heading and not relatives and not clauses:
         with lexicon(bench.lexicon) as database:
             hint = suggestion(name[:100], browsing.verbs(database, pos)["headword"])
@@ -119,7 +119,7 @@ def verb() -> str | Response:
         name=name,
         heading=heading,
         clauses=clauses,
-        patterns=analysis.patterns.of(name),
+        patterns=analysis.patterns(name),
         relatives=relatives,
         adjuncts=_adjuncts(name),
     )
@@ -132,7 +132,7 @@ def _heading_of(database: sqlite3.Connection, name: str, pos: str) -> Heading | 
         return own
     found = browsing.heading(database, reading.find_entry(database, f"{name} ({pos})"))
     # An address with no part of speech may also mean a saved search, or a word that is no verb in this corpus.
-    if not found and not own and pos == DEFAULT_POS and not workbench().analysis().patterns.clauses(name):
+    if not found and not own and pos == DEFAULT_POS and not workbench().analysis().clauses(name):
         return browsing.heading(database, reading.find_entry(database, name))
     return found or own
 
@@ -192,7 +192,7 @@ def _unused_marks(database: sqlite3.Connection, entry: Entry) -> int:
 
 def _relatives(name: str, listed: list[str], with_corpus: bool) -> dict[str, int]:
     """Return the clauses of a verb's relatives, or 0 for those that only the lexicon has."""
-    relatives = workbench().analysis(page_pos()).patterns.relatives(name) if with_corpus else {}
+    relatives = workbench().analysis(page_pos()).relatives(name) if with_corpus else {}
     return relatives | {other: 0 for other in listed if other not in relatives}
 
 
@@ -206,9 +206,7 @@ def _known_slots(entry: Entry, with_corpus: bool) -> dict[str, str]:
     choices = [one.required for pattern in entry.patterns for one in parsed(pattern.construction).choices]
     if with_corpus:
         met = analysis.explainer.evidence.slots.filter(~pl.col("never"), verb=entry.verb)
-        choices += map(
-            analysis.counter.table.inventory.choices.__getitem__, met.sort(-pl.col("dependents"), "slot")["slot"]
-        )
+        choices += map(analysis.table.inventory.choices.__getitem__, met.sort(-pl.col("dependents"), "slot")["slot"])
     label = Wording(analysis.counter.corpus.rules, {}).slot
     named = {str(choice): choice for choice in choices if str(choice)}
     return {name: label(named[name]) for name in list(named)[:SLOTS_IN_HELP]}
@@ -219,7 +217,7 @@ def reasons() -> str:
     """Say why each slot was kept. That takes longer than all of an entry, whose page asks for it when it is wanted."""
     analysis = workbench().analysis(page_pos())
     name = request.args.get("name", "")
-    if not analysis.patterns.clauses(name):
+    if not analysis.clauses(name):
         abort(404, f"The corpus has no {word_class()} '{name[:100]}'.")
     rows = analysis.explainer.explain(name).remove(decision="expression").to_dicts()
     return render_template("reasons.html", name=name, reasons=rows)

@@ -1,4 +1,4 @@
-"""What all pages share: paging, going back after a change, and the controls of jobs."""
+"""What all pages share: waiting for the start, paging, going back after a change, and the controls of jobs."""
 
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
@@ -10,6 +10,7 @@ from werkzeug import Response
 
 from asc.errors import setting_names
 from asc.web.jobs import SETTING_NAMES, Job
+from asc.web.starting import Stage
 from asc.web.workbench import workbench
 
 routes = Blueprint("pages", __name__)
@@ -17,12 +18,41 @@ routes = Blueprint("pages", __name__)
 # Work that ends within this time shows its result at once, with no progress page before it.
 PATIENCE = 1.0
 MAX_PAGE = 1_000_000
+# These need no entry, and change nothing in the lexicon. All others wait until the workbench is ready.
+EARLY = {
+    "static": Stage.OPENING,
+    "entries.home": Stage.OPENING,
+    "pages.jobs": Stage.OPENING,
+    "forms.sign": Stage.OPENING,
+    "pages.stop": Stage.SEARCHABLE,
+    "search.search": Stage.SEARCHABLE,
+    "sentences.tree": Stage.SEARCHABLE,
+    "glossary.help_page": Stage.SEARCHABLE,
+}
 
 
 class Page(NamedTuple):
     rows: list[dict[str, Any]]
     number: int
     last: int
+
+
+def wait_for_start() -> Response | None:
+    """Show the start's progress in the place of a page that is not ready. A change waits, and is then made."""
+    start = workbench().start
+    needed = EARLY.get(request.endpoint or "", Stage.READY)
+    if start.stage >= needed:
+        return None
+    start.page_is_waiting = True
+    is_change = request.method == "POST"
+    if start.wait_for(needed, None if is_change else PATIENCE):
+        return None
+    error = start.error
+    page = render_template("starting.html", error=error, can_search=start.stage >= Stage.SEARCHABLE)
+    response = Response(page, 503 if error else 200, mimetype="text/html")
+    if error:
+        response.call_on_close(start.error_is_shown.set)
+    return response
 
 
 def asked_page() -> int:

@@ -22,7 +22,7 @@ from asc.errors import AscError
 from asc.lexicon.editing.marks import Hit, marked_searches, marks
 from asc.lexicon.editing.searches import Named, check_name, save_search
 from asc.lexicon.evidence.named import Search
-from asc.lexicon.storage import lexicon, revision
+from asc.lexicon.storage import lexicon, lexicon_or_blank, revision
 from asc.outputs import Output
 from asc.search.concordance import Concordance, concordances
 from asc.search.queries import query_source
@@ -58,7 +58,7 @@ def _job(asked: Asked) -> Job[Concordance]:
 def search() -> str | Response:
     bench = workbench()
     asked = Asked.of(request.args)
-    with lexicon(bench.lexicon) as database:
+    with lexicon_or_blank(bench.lexicon) as database:
         if not any(asked):
             marked = [(Asked.of(json.loads(key)), *counts) for key, *counts in marked_searches(database)]
             return render_template("search.html", asked=asked, marked=marked)

@@ -5,13 +5,19 @@ import logging
 import os
 import re
 import socket
+import threading
+import time
 import webbrowser
 from collections.abc import Iterator
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from itertools import count
 from pathlib import Path
+from typing import Any
 
 import waitress
+from flask import Flask
+from waitress import wasyncore
 
 from asc.corpus.corpus import Corpus
 from asc.corpus.sources import CorpusSource, common_folder, plain_name
@@ -30,6 +36,9 @@ THREADS = 12
 # The application has lower limits, and explains them. The server just cuts a request off.
 MAX_BODY_BYTES = 2 * MAX_SHEET_BYTES
 ENDING = ".lexicon.sqlite"
+TELLING_SECONDS = 5.0
+# On Windows, Ctrl-C ends a sleep but not the wait for a thread.
+LOOK_SECONDS = 0.2
 
 
 def serve(
@@ -45,37 +54,74 @@ def serve(
     """Run the workbench until Ctrl-C. Port 0 is any free one."""
     with _bound(port) as listener, ExitStack() as at_end:
         bench = Workbench(corpus, lexicon or default_lexicon(corpus), resources, lists, editor, other)
-        logging.getLogger("waitress").setLevel(logging.ERROR)
+        at_end.callback(bench.jobs.close)
         token = lasting_token()
-        server = waitress.create_server(
-            create_app(bench, token), sockets=[listener], threads=THREADS, max_request_body_size=MAX_BODY_BYTES
-        )
+        server = at_end.enter_context(_answering(create_app(bench, token), listener))
         url = f"http://{LOOPBACK}:{listener.getsockname()[1]}/?token={token}"
         log.info("Your work is saved in %s", bench.lexicon)
-        print(f"The workbench is at {url} (Ctrl-C stops it)", flush=True)
-        level = log.level
-        try:
-            log.setLevel(logging.WARNING)  # Notes on each request's work would only clutter the terminal.
-            _learn_vectors(bench)
+        with suppress(KeyboardInterrupt):
+            print(f"The workbench is at {url} (Ctrl-C stops it)", flush=True)
             if browser:
-                with suppress(OSError):  # The printed address serves as well.
-                    page = opening_page(url)
-                    at_end.callback(page.unlink, missing_ok=True)
-                    webbrowser.open(page.as_uri())
-            with suppress(KeyboardInterrupt):
-                server.run()
-        finally:
-            log.setLevel(level)
-            bench.jobs.close()
+                bench.start.page_is_waiting = _open_browser(url, at_end)
+            _prepare(bench)
+            at_end.callback(log.setLevel, log.level)
+            log.setLevel(logging.WARNING)  # Notes on each request's work would only clutter the terminal.
+            _work_ahead(bench)
+            while server.is_alive():
+                time.sleep(LOOK_SECONDS)
 
 
-def _learn_vectors(bench: Workbench) -> None:
-    """Learn the corpus's vectors beside the first pages, so that the first ranking need not wait for them."""
+@contextmanager
+def _answering(app: Flask, listener: socket.socket) -> Iterator[threading.Thread]:
+    """Yield the thread that answers requests until the block ends."""
+    logging.getLogger("waitress").setLevel(logging.ERROR)
+    connections: dict[int, Any] = {}
+    server: Any = waitress.create_server(
+        app, connections, sockets=[listener], threads=THREADS, max_request_body_size=MAX_BODY_BYTES
+    )
+    thread = threading.Thread(target=server.run, daemon=True)
+    thread.start()
+    try:
+        yield thread
+    finally:
+        # A change that is being saved gets time to end.
+        server.task_dispatcher.shutdown()
+        if thread.is_alive():
+            # Only the server's own thread may close its connections. With none left, it ends.
+            server.trigger.pull_trigger(partial(wasyncore.close_all, connections))
+            thread.join()
+
+
+def _open_browser(url: str, at_end: ExitStack) -> bool:
+    """Return whether a page is on its way. If none is, the printed address serves as well."""
+    with suppress(OSError):
+        page = opening_page(url)
+        at_end.callback(page.unlink, missing_ok=True)
+        # A browser that was not running yet may return only when it is closed.
+        threading.Thread(target=webbrowser.open, args=[page.as_uri()], daemon=True).start()
+        return True
+    return False
+
+
+def _prepare(bench: Workbench) -> None:
+    """A failure ends the command, once a page that is waiting has had the time to show it."""
+    try:
+        bench.prepare()
+    except Exception:
+        if bench.start.page_is_waiting:
+            bench.start.error_is_shown.wait(TELLING_SECONDS)
+        raise
+
+
+def _work_ahead(bench: Workbench) -> None:
+    """Beside the first pages, make what the first entry and the first ranking would have to wait for."""
 
     def work() -> Iterator[object]:
+        for pos in bench.built():
+            bench.analysis(pos).prepare()
         yield bench.resources.corpus_vectors(bench.corpus)
 
-    bench.jobs.get("corpus vectors", "Learning vectors", "", work).listed = False
+    bench.jobs.get("ahead", "Analysing the corpus", "", work).listed = False
 
 
 def default_lexicon(corpus: Corpus) -> Path:
@@ -98,7 +144,7 @@ def default_lexicon(corpus: Corpus) -> Path:
 
 
 def _bound(port: int) -> socket.socket:
-    """Take the port before the slow work. Nothing can connect until that is done."""
+    """Take the port first, so that a second workbench on it touches no lexicon."""
     if not 0 <= port < 1 << 16:
         raise AscError(f"A port is a number up to 65535, not {port}.")
     listener = socket.socket()

@@ -8,12 +8,10 @@ import polars as pl
 from flask import current_app
 
 from asc.comparing.sides import check_same_rules, two_sides
-from asc.constructions.refined.explanation import Explainer
 from asc.corpus.corpus import Corpus
 from asc.corpus.index.keeping import in_memory
 from asc.corpus.sources import CorpusSource
 from asc.defaults import MIN_CLAUSES, THRESHOLD
-from asc.entries.adjuncts import typical_adjuncts
 from asc.files import StrPath
 from asc.lexicon.editor import Editor, editor_name
 from asc.lexicon.evidence.building import build_with
@@ -22,11 +20,11 @@ from asc.lexicon.origin import Build, as_remembered, built_pos, last_build, near
 from asc.lexicon.storage import check_target, has_content, lexicon
 from asc.outputs import check_place
 from asc.parts_of_speech import DEFAULT_POS
-from asc.search.concordance import warm_up
 from asc.search.queries import word_lists
 from asc.semantics.resources import Resources
+from asc.web.analysis import Analysis
 from asc.web.jobs import Jobs
-from asc.web.patterns import CorpusPatterns
+from asc.web.starting import Stage, Start
 
 Lists = Mapping[str, StrPath | Iterable[str]]
 
@@ -36,17 +34,12 @@ class Settings(NamedTuple):
     min_clauses: int
 
 
-class Analysis(NamedTuple):
-    """What pages show of the corpus for one part of speech."""
-
-    counter: EntryCounter
-    explainer: Explainer
-    patterns: CorpusPatterns
-    adjuncts: pl.DataFrame
+class _Size(NamedTuple):
+    words: pl.DataFrame
 
 
 class Workbench:
-    """Making one does all the slow work. It builds the verbs of an empty lexicon, and never rebuilds one unasked.
+    """Making one only checks what it is given. `prepare` does the slow work, and `start` says how far that is.
 
     The `resources` and word `lists` are named at the start, since no request may name a file. `editor` is the name of
     a user who gives none. `rebuilt` has what the last build since the start has changed. `other` is a second corpus,
@@ -70,41 +63,50 @@ class Workbench:
         self.editor = editor_name(editor)
         # A slip in a file's name shows now, and not at the first mark.
         resources.load_lexicons()
+        _check_vectors_file(resources, corpus)
         self.other = None
         if other is not None:
             corpus, other = two_sides(corpus, other, None, None)
-            self.other = in_memory(_comparable(corpus, other, path))
-        self.corpus = in_memory(as_remembered(corpus.with_pos(DEFAULT_POS), path))
+            self.other = _comparable(corpus, other, path)
+        self.corpus = as_remembered(corpus.with_pos(DEFAULT_POS), path)
         self.where = where_of(self.corpus)
-        if "vectors" in resources.sources:
-            resources.vectors(["a"], self.corpus)
-
-        self.counter = EntryCounter(self.corpus, resources)
+        self.words: int | None = None
         self.rebuilt: pl.DataFrame | None = None
+        self.start = Start()
+        self._first_pos = corpus.pos
         self._analyses: dict[str, Analysis] = {}
-        if not self.built():
-            self._build(corpus.pos)
-        if all(map(self.fits, self.built())):
-            Editor(self.lexicon, self.editor, self.counter).count()
-        for pos in self.built():
-            self.analysis(pos)
-        self.words = warm_up(self.corpus)
         self.jobs = Jobs()
         # The pages on which hits were marked and lines were picked, for Undo to lead back to.
         self.places: dict[tuple[str, str], str] = {}
         # The review sheets that were sent last, by the keys in their addresses.
         self.uploads: dict[str, Any] = {}
 
+    def prepare(self) -> None:
+        """Open the corpus, and build the verbs of an empty lexicon. One that has entries is never rebuilt unasked."""
+        with self.start.watching():
+            self._open_corpus()
+            self.start.reach(Stage.SEARCHABLE)
+            if not self.built():
+                self.start.advance("Building the lexicon", 0)
+                self._build(self._first_pos)
+                self.analysis(self._first_pos).prepare()
+            if all(map(self.fits, self.built())):
+                Editor(self.lexicon, self.editor, self.counter).count()
+        self.start.reach(Stage.READY)
+
+    def _open_corpus(self) -> None:
+        self.corpus = in_memory(self.corpus)
+        if self.other is not None:
+            self.other = in_memory(self.other)
+        if "vectors" in self.resources.sources:
+            self.resources.vectors(["a"], self.corpus)
+        self.counter = EntryCounter(self.corpus, self.resources)
+        self.counter.table.make()
+        self.words = _count_words(self.corpus)
+
     def analysis(self, pos: str = DEFAULT_POS) -> Analysis:
         if pos not in self._analyses:
-            counter = self.counter.of(pos)
-            threshold = self.settings(pos).threshold
-            self._analyses[pos] = Analysis(
-                counter=counter,
-                explainer=Explainer(counter.table, threshold),
-                patterns=CorpusPatterns(counter.table, threshold),
-                adjuncts=typical_adjuncts(counter.table, counter.background),
-            )
+            self._analyses.setdefault(pos, Analysis(self.counter.of(pos), self.settings(pos).threshold))
         return self._analyses[pos]
 
     def built(self) -> list[str]:
@@ -126,14 +128,6 @@ class Workbench:
             build = nearest_build(database, pos)
         return Settings(build.threshold, build.min_clauses) if build else Settings(THRESHOLD, MIN_CLAUSES)
 
-    @property
-    def threshold(self) -> float:
-        return self.settings(DEFAULT_POS).threshold
-
-    @property
-    def min_clauses(self) -> int:
-        return self.settings(DEFAULT_POS).min_clauses
-
     def fits(self, pos: str = DEFAULT_POS) -> bool:
         """Return whether the lexicon's figures are this corpus's. Only then may a page show both."""
         return self.counter.of(pos).fits_file(self.lexicon)
@@ -145,11 +139,27 @@ class Workbench:
     def add(self, pos: str) -> None:
         """Give the lexicon the entries of a further part of speech."""
         self._build(pos)
-        self.analysis(pos)
+        self.analysis(pos).prepare()
 
     def _build(self, pos: str) -> pl.DataFrame:
         threshold, min_clauses = self.settings(pos)
         return build_with(self.counter.of(pos), self.lexicon, threshold, min_clauses, self.lexicon)
+
+
+def _check_vectors_file(resources: Resources, corpus: Corpus) -> None:
+    """Reading a file of vectors may take a minute, but failing to find one takes no time."""
+    source = resources.sources.get("vectors")
+    is_file = source is not None and not resources.expects_encoder and not resources.asks_for_corpus
+    if is_file and not Path(str(source)).is_file():
+        resources.vectors(["a"], corpus)
+
+
+def _count_words(corpus: Corpus) -> int:
+    def count() -> _Size:
+        words = sum(corpus.map(len, "Counting the words", ("head",)))
+        return _Size(pl.DataFrame({"words": [words]}))
+
+    return corpus.cached("words", _Size, count).words.item()
 
 
 def _comparable(corpus: Corpus, second: Corpus, path: Path) -> Corpus:

@@ -51,8 +51,8 @@ class _Tally(NamedTuple):
 @routes.before_app_request
 def catch_up() -> None:
     """A seed does not wait for its entry to be counted. That is done when figures are next wanted."""
-    if request.blueprint in WITH_FIGURES:
-        bench = workbench()
+    bench = workbench()
+    if request.blueprint in WITH_FIGURES and bench.start.is_ready:
         Editor(bench.lexicon, bench.editor, bench.counter).count_sorted()
 
 

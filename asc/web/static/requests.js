@@ -14,6 +14,8 @@ export class Refused extends Error {
 export const RETRY_MS = 1000;
 export const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
+export const isStarting = (page) => Boolean(page.querySelector("#starting"));
+
 function parsed(text) {
   const page = new DOMParser().parseFromString(text, "text/html");
   for (const unused of page.querySelectorAll("noscript")) unused.replaceChildren();
@@ -30,7 +32,9 @@ async function ask(url, options) {
     alert.hidden = false;
     throw new Away();
   }
-  alert.hidden = true;
+  // A page that was open before a restart stays as it is, and asks again until the workbench is ready.
+  alert.hidden = isStarting(document) || !isStarting(page);
+  if (!alert.hidden) throw new Away();
   if (!response.ok) throw new Refused(page.querySelector("#problem") ?? page.body);
   return { response, page };
 }
