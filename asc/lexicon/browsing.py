@@ -17,6 +17,9 @@ ROWS = "FROM listed_patterns p JOIN full_entries e ON e.id = p.entry WHERE NOT e
 IS_DOUBTFUL = "NOT p.own AND p.id IN (SELECT proposal FROM doubts JOIN patterns ON id = pattern WHERE NOT deleted)"
 # A search whose saving was undone has nothing left to restore.
 IS_DELETED = "deleted AND (pos != 'construction' OR id IN (SELECT id FROM entries WHERE written))"
+# A view's `verb` has no index, and finding out whether each entry is listed takes long. So the ids are found first.
+HAS_VERB = f"""id IN (SELECT id FROM entries e LEFT JOIN entry_counts c ON entry = id
+WHERE coalesce(c.verb, e.verb) {IN_LIST})"""
 HEADING = f"id, verb, headword, pos, {IS_DELETED}"
 
 
@@ -43,8 +46,8 @@ def deleted(database: sqlite3.Connection) -> list[Heading]:
 
 def entries_of_word(database: sqlite3.Connection, word: str) -> list[Heading]:
     """Return a word's entries, whatever their parts of speech."""
-    query = f"SELECT {HEADING} FROM listed_entries WHERE pos != 'construction' AND verb = ? ORDER BY pos DESC"
-    return [Heading(*row) for row in database.execute(query, [word])]
+    query = f"SELECT {HEADING} FROM listed_entries WHERE pos != 'construction' AND {HAS_VERB} ORDER BY pos DESC"
+    return [Heading(*row) for row in database.execute(query, [json.dumps([word])])]
 
 
 def namesakes(database: sqlite3.Connection, entry: str) -> list[Heading]:
@@ -135,5 +138,5 @@ def tally(database: sqlite3.Connection) -> dict[str, int]:
 
 def with_entries(database: sqlite3.Connection, verbs: Iterable[str]) -> list[str]:
     """Return those of these verbs that have an entry."""
-    query = f"SELECT verb FROM listed_entries WHERE pos = 'verb' AND verb {IN_LIST}"
+    query = f"SELECT verb FROM listed_entries WHERE pos = 'verb' AND {HAS_VERB}"
     return [verb for (verb,) in database.execute(query, [json.dumps(list(verbs))])]

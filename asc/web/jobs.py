@@ -12,6 +12,7 @@ from typing import Any, Generic, TypeVar
 
 from asc.errors import AscError, QueryError, setting_names
 from asc.progress import log, watcher
+from asc.web.memory import give_back
 
 Result = TypeVar("Result")
 
@@ -140,6 +141,7 @@ class Job(Generic[Result]):
         with self._changed:
             self.running = False
             self._changed.notify_all()
+        give_back()
 
 
 class Jobs:

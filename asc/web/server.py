@@ -29,6 +29,7 @@ from asc.semantics.resources import Resources
 from asc.web.access import lasting_token, opening_page
 from asc.web.app import create_app
 from asc.web.editing.sheets import MAX_SHEET_BYTES
+from asc.web.memory import give_back, share_one_heap
 from asc.web.workbench import Lists, Workbench
 
 LOOPBACK = "127.0.0.1"
@@ -52,6 +53,7 @@ def serve(
     other: "Corpus | CorpusSource | None" = None,
 ) -> None:
     """Run the workbench until Ctrl-C. Port 0 is any free one."""
+    share_one_heap()
     with _bound(port) as listener, ExitStack() as at_end:
         bench = Workbench(corpus, lexicon or default_lexicon(corpus), resources, lists, editor, other)
         at_end.callback(bench.jobs.close)
@@ -64,6 +66,7 @@ def serve(
             if browser:
                 bench.start.page_is_waiting = _open_browser(url, at_end)
             _prepare(bench)
+            give_back()
             at_end.callback(log.setLevel, log.level)
             log.setLevel(logging.WARNING)  # Notes on each request's work would only clutter the terminal.
             _work_ahead(bench)

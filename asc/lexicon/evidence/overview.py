@@ -11,14 +11,11 @@ import polars as pl
 
 from asc.caching import cached_property
 from asc.constructions.inventory import gathered
-from asc.constructions.table.clause_table import ClauseTable
-from asc.corpus.column import Rows
 from asc.corpus.running_text import CLOSE, OPEN
 from asc.lexicon.evidence.sorting import VerbUses
 from asc.lexicon.model import Seed
 from asc.lexicon.notation import parsed
 from asc.lexicon.wording import Wording
-from asc.senses.naming import name_groups
 from asc.senses.proposing import typicality
 
 # So many of a group's lines are shown, and become seeds if it is made a sense.
@@ -45,8 +42,8 @@ class Overview:
     sense, rank  the sense that it is sorted into and its probability, once two senses have seeds
     """
 
-    def __init__(self, table: ClauseTable, verb: VerbUses, seeds: Sequence[Seed], listed: Collection[str]) -> None:
-        self.table = table
+    def __init__(self, verb: VerbUses, seeds: Sequence[Seed], listed: Collection[str]) -> None:
+        self.table = verb.table
         self.verb = verb
         located = verb.located(seeds)
         self.lost = located.filter(pl.col("use").is_null())
@@ -71,7 +68,7 @@ class Overview:
         senses = self.sorted.senses
         # The uses that are set apart come as one more group.
         numbers = self.rows.select(pl.when(~pl.col("is_apart")).then("number").otherwise(len(senses)))
-        names = self._names(numbers.to_series().to_numpy())
+        names = self.verb.names(numbers.to_series().to_numpy())
         return dict(zip(senses, names, strict=False))
 
     @cached_property
@@ -86,15 +83,12 @@ class Overview:
         unclaimed = self.grouped.filter(pl.col("seed_of").is_null().all().over("group"))
         if unclaimed.is_empty():
             return []
-        names = self._names(self.verb.groups)
+        names = self.verb.group_names
 
         groups = []
         for (number,), rows in unclaimed.sort("group").group_by("group", maintain_order=True):
             groups.append(Group(number, names[number - 1], len(rows), self._typical(rows)))
         return groups
-
-    def _names(self, numbers: Rows) -> list[str]:
-        return name_groups(self.table, self.verb.uses, numbers, self.verb.resources.default_encoder)
 
     def _typical(self, group: pl.DataFrame) -> pl.DataFrame:
         """Return lines that are typical of a group and unlike each other. Three of "does that work?" are one seed."""

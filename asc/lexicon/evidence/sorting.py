@@ -16,6 +16,7 @@ from asc.corpus.column import Rows
 from asc.errors import LexiconError
 from asc.lexicon.model import Seed
 from asc.semantics.resources import Resources
+from asc.senses.naming import name_groups
 from asc.senses.proposing import propose_senses
 from asc.senses.seeds import locate
 from asc.senses.senses import sort_uses
@@ -36,6 +37,7 @@ Place = tuple[str, int]
 class VerbUses:
     """A verb's `uses`: all, or a sample and those that were looked for `outside` it. Only `space` needs the model."""
 
+    table: ClauseTable
     uses: Uses
     outside: frozenset[Place]
     resources: Resources
@@ -62,6 +64,14 @@ class VerbUses:
     def groups(self) -> Rows:
         """Each use's proposed group."""
         return propose_senses(self.space)
+
+    @cached_property
+    def group_names(self) -> list[str]:
+        return self.names(self.groups)
+
+    def names(self, groups: Rows) -> list[str]:
+        """Return what each group is like, given each use's group."""
+        return name_groups(self.table, self.uses, groups, self.resources.default_encoder)
 
     def in_corpus(self, count: int) -> int:
         """Estimate, to two digits, how many of the corpus's uses so many of a sample's stand for."""
@@ -123,11 +133,13 @@ class RecentVerbs:
 
     def uses(self, verb: str, places: Iterable[Place]) -> VerbUses:
         """Return a verb's uses, among which are any at these places."""
-        known = self._kept.get(verb) or VerbUses(find_uses(self.table, [verb]), frozenset(), self.resources)
+        known = self._kept.get(verb)
+        if not known:
+            known = VerbUses(self.table, find_uses(self.table, [verb]), frozenset(), self.resources)
         outside = known.outside_sample(places)
         if outside != known.outside:
             also = locate(self.table, pl.DataFrame(list(outside), PLACES, orient="row"))
-            known = VerbUses(find_uses(self.table, [verb], also), outside, self.resources)
+            known = VerbUses(self.table, find_uses(self.table, [verb], also), outside, self.resources)
         with self._lock:
             self._kept.pop(verb, None)
             self._kept[verb] = known

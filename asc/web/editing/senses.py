@@ -96,7 +96,7 @@ def _overview(own: Editor, entry: Entry) -> Overview:
     found = own.verb_uses(entry)
     with lexicon(own.path) as database:
         listed = browsing.with_entries(database, found.uses.rows["lexeme"].unique())
-    return Overview(own.any_counter(entry.pos).table, found, own.seeds(entry), listed)
+    return Overview(found, own.seeds(entry), listed)
 
 
 def _tallies(entry: Entry, overview: Overview) -> list[_Tally]:
