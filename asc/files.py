@@ -24,7 +24,9 @@ def read_text(path: Path, error: type[AscError]) -> str:
     try:
         return unicodedata.normalize("NFC", path.read_text(encoding="utf-8-sig"))
     except UnicodeDecodeError:
-        raise error(f"{path} is not UTF-8 text. Save it again as UTF-8.") from None
+        is_csv = path.suffix.lower() == ".csv"
+        advice = "In Excel, save it as 'CSV UTF-8' or as .xlsx." if is_csv else "Save it again as UTF-8."
+        raise error(f"{path} is not UTF-8 text. {advice}") from None
     except OSError as cause:
         raise error(f"Cannot read {path}: {cause.strerror}.") from None
 

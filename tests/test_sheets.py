@@ -494,6 +494,27 @@ def test_two_colleagues_new_senses_stay_apart(anna, ben):
     assert senses(anna) == [("hand over", [GIVE_TO]), ("let have", [GIVE])]
 
 
+@pytest.mark.parametrize("typed", ["1.", "1)", "(1)", "1.0"])
+def test_a_sense_is_numbered_as_in_a_dictionary(anna, typed):
+    rows = edited(sheet(anna, "give"), *TO, sense=typed, definition="hand over")
+    assert not apply(anna, rows).notes
+    assert senses(anna) == [("hand over", [GIVE_TO])]
+
+
+def test_a_sense_whose_number_is_mended_later_still_comes_first(anna):
+    rows = edited(sheet(anna, "give"), *TO, sense="2", definition="hand over")
+    apply(anna, edited(rows, *DOUBLE, sense="1a", definition="let have"))
+    mended = edited(rows, *DOUBLE, sense="1", definition="let have")
+    assert not apply(anna, mended).notes
+    assert senses(anna) == [("let have", [GIVE]), ("hand over", [GIVE_TO])]
+    assert apply(anna, mended) == (0, [])
+
+
+def test_a_verb_with_no_entry_may_be_too_rare(anna):
+    with pytest.raises(asc.AscError, match=r"no entry 'rinse'.* lower .*min_clauses"):
+        sheet(anna, "give", "rinse")
+
+
 def test_a_new_row_puts_a_pattern_in_a_second_sense(anna, two_senses):
     rows = [*two_senses, new(*TO, sense="3", definition="donate")]
     apply(anna, rows)

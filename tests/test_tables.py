@@ -66,7 +66,7 @@ def test_a_workbook_with_a_cover_sheet_and_a_title():
         ("a.csv", "verb,construction\nx,V\n,V obj\n", "row 3: the 'verb' cell is empty"),
         ("a.csv", "verb,verb,construction\n", "two columns"),
         ("a.csv", 'verb,construction,note\nx,V,"open\ny,V obj,\n', "quot"),
-        ("a.csv", "verb,construction\nõ,V".encode("cp1252"), "not UTF-8"),
+        ("a.csv", "verb,construction\nõ,V".encode("cp1252"), "not UTF-8.* 'CSV UTF-8'"),
         ("a.xlsx", "verb,construction\n", "as a .xlsx table"),
         ("a.json", "[1", "as a .json table"),
         ("a.parquet", "PAR", "as a .parquet table"),

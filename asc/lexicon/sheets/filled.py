@@ -27,6 +27,7 @@ from asc.tables.reading import Found, find_table
 NEEDED = ("verb", "construction", "example", "decision", "note", "id", "stamp")
 WORDS = {"accept": True, "accepted": True, "reject": False, "rejected": False}
 QUOTED_LENGTH = 200
+ORDINAL = r"^\(?(\d+)[.)]$"
 MIDNIGHT = re.compile(r"(?<=^\d{4}-\d\d-\d\d) 00:00:00$")
 
 
@@ -139,14 +140,15 @@ def _cell(column: str, text: str) -> str:
 
 
 def _with_decisions(table: pl.DataFrame, name: str) -> pl.DataFrame:
-    """Spell each decision as the lexicon does, and each sense without the decimals of a spreadsheet."""
+    """Spell each decision as the lexicon does, and each sense as a bare number: "1.", "1)" and "1.0" are "1"."""
     typed = pl.col("decision")
     is_error = typed.str.contains(f"^(?:{ERROR.pattern})$")
     accepted = truth_values(
         table.with_columns(decision=pl.when(~is_error).then(typed).fill_null("")), "decision", name, WORDS
     )
     decisions = accepted.replace_strict({True: ACCEPT, False: REJECT}, default="", return_dtype=pl.String)
-    return table.with_columns(pl.when(is_error).then(typed).otherwise(decisions), whole_numbers(pl.col("^sense$")))
+    senses = whole_numbers(pl.col("^sense$")).str.replace(ORDINAL, "$1")
+    return table.with_columns(pl.when(is_error).then(typed).otherwise(decisions), senses)
 
 
 def _take_formula(mark: Mark, header: list[str], rows: dict[int, Row]) -> None:

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import polars as pl
 
+from asc.errors import LexiconError, setting
 from asc.lexicon import reading
 from asc.lexicon.editor import Editor
 from asc.lexicon.model import ACCEPT, NAMED, REJECT, Entry, Example, Pattern
@@ -34,7 +35,7 @@ def write_review(path: Path, sheet: Path, verbs: Iterable[str] = (), force: bool
     output = Output(sheet, "lexicon review", [path], force, work_in=partial(unapplied_work, Editor(path)))
     table_writer(sheet)
     with lexicon(path) as database:
-        named = [reading.named_entry(database, verb) for verb in verbs]
+        named = [_entry_named(database, verb) for verb in verbs]
         ids = {key for entry in named for (key,) in database.execute(ASKED_FOR, [entry])}
         entries = reading.entries(database, ids or None)
         rows = [row for entry in entries for row in _rows(database, entry)]
@@ -46,10 +47,18 @@ def write_review(path: Path, sheet: Path, verbs: Iterable[str] = (), force: bool
         table.with_columns(pl.col(column).cast(dtype) for column, dtype in TYPES.items()), output, for_excel=True
     )
     log.info(
-        "Wrote %s to %s. Fill in decision and note, and then run `asc lexicon apply`.",
+        "Wrote %s to %s. Fill in decision, sense and definition, and then run `asc lexicon apply`.",
         counted(sum(len(entry.patterns) for entry in entries), "construction"),
         sheet,
     )
+
+
+def _entry_named(database: sqlite3.Connection, verb: str) -> str:
+    try:
+        return reading.named_entry(database, verb)
+    except LexiconError as cause:
+        advice = f"If it is rare, build again with a lower {setting('min_clauses')}, or add it in the workbench."
+        raise LexiconError(f"{cause} {advice}") from None
 
 
 def _rows(database: sqlite3.Connection, entry: Entry) -> Iterator[Cells]:

@@ -144,8 +144,16 @@ class _EntrySenses:
         if number not in self.senses:
             self.senses[number] = entries.add_sense(self.change, self.entry)
             self.added.append(number)
+            self._put_before_higher_numbers(number)
         entries.restore(self.change, self.senses[number])
         return self.senses[number]
+
+    def _put_before_higher_numbers(self, number: int) -> None:
+        """A sheet's new sense 1 comes before its sense 2, also if that was applied in an earlier run."""
+        order = senses_in_order(self.merge.database, self.entry)
+        higher = [order.index(sense) for other, sense in self.senses.items() if other > number and sense in order]
+        if higher:
+            entries.reorder(self.change, self.senses[number], min(higher) + 1)
 
     def _store_place(self, placed: Placed) -> None:
         place = self.entry if placed.number == UNSORTED else self._sense(placed.number)
