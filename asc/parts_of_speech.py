@@ -3,24 +3,30 @@
 Tables and code say `verb` for the head of a construction, whichever of these it is.
 """
 
+import re
 from typing import NamedTuple
 
 from asc.errors import AscError, setting, suggestion
 
 
 class PartOfSpeech(NamedTuple):
-    """`name` is for readers, `upos` is UD's tag, and `section` the table of a rules file that has its own rules."""
+    """`name` is for readers, `upos` is UD's tag, and `section` the table of a rules file that has its own rules.
+
+    `unit` is what a count of it counts, since "a good day" is no clause. `labels` are dictionaries' other names for it.
+    """
 
     name: str
     upos: str
     section: str = ""
+    unit: str = "use"
+    labels: tuple[str, ...] = ()
 
 
 DEFAULT_POS = "verb"
 PARTS_OF_SPEECH = {
-    "verb": PartOfSpeech("verb", "VERB"),
+    "verb": PartOfSpeech("verb", "VERB", unit="clause", labels=("vb", "vt", "vi", "phrasal verb")),
     "adj": PartOfSpeech("adjective", "ADJ", "adjectives"),
-    "noun": PartOfSpeech("noun", "NOUN", "nouns"),
+    "noun": PartOfSpeech("noun", "NOUN", "nouns", labels=("s", "subst", "substantive")),
 }
 
 
@@ -29,9 +35,15 @@ def read_pos(typed: str) -> str | None:
 
     >>> read_pos("ADJ"), read_pos("adjectives"), read_pos("n."), read_pos("adv.")
     ('adj', 'adj', 'noun', None)
+    >>> read_pos("n [U]"), read_pos("subst."), read_pos("v.t.")
+    ('noun', 'noun', 'verb')
     """
-    word = str(typed).strip().lower().removesuffix(".").removesuffix("s")
-    return next((pos for pos, part in PARTS_OF_SPEECH.items() if word and part.name.startswith(word)), None)
+    without_code = re.sub(r"[(\[].*", "", str(typed))
+    word = without_code.replace(".", "").strip().lower()
+    for pos, part in PARTS_OF_SPEECH.items():
+        if word in part.labels or (word and f"{part.name}s".startswith(word)):
+            return pos
+    return None
 
 
 def checked_pos(typed: str) -> str:
@@ -44,6 +56,11 @@ def checked_pos(typed: str) -> str:
 
 def pos_name(pos: str) -> str:
     return PARTS_OF_SPEECH[pos].name
+
+
+def unit_of(pos: str) -> str:
+    """Return "clause" or "use". An entry with no part of speech, such as a saved search, counts as a verb does."""
+    return PARTS_OF_SPEECH.get(pos, PARTS_OF_SPEECH[DEFAULT_POS]).unit
 
 
 def with_article(pos: str) -> str:

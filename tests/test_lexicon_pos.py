@@ -91,7 +91,12 @@ def test_exports_have_the_part_of_speech(lexicon):
         lexicon.edit(entry.patterns[0], decision="accept")
     for name, form in {"a.html": "html", "a.xml": "tei", "a.json": "dmlex", "gold.tsv": "gold"}.items():
         lexicon.export(name, format=form)
-    assert "proud adjective, 10 clauses" in as_read(Path("a.html").read_text())
+    printed = as_read(Path("a.html").read_text())
+    assert "proud adjective, 10 uses" in printed
+    assert "work verb, 12 clauses" in printed
+    assert printed.endswith("proud work verb work noun")
+    for name in ("a.html", "a.xml", "a.json"):
+        assert "11 uses (92%)" in Path(name).read_text()
     tei = Path("a.xml").read_text()
     assert '<gram type="pos">adjective</gram>' in tei
     assert tei.count('type="valency"') == 2

@@ -19,7 +19,7 @@ from asc.lexicon.origin import Build
 LABEL_TYPES = {
     "construction": "A construction, by its slots in Universal Dependencies terms or by its name",
     "slot": "The slot that a part of an example fills",
-    "tier": "Whether a construction is a main one of its verb, a shorter form of one, or rare",
+    "tier": "Whether a construction is a main one of its headword, a shorter form of one, or rare",
     "note": "A line of an editor's note on an entry or an example",
 }
 DEFINITION_TYPES = {
@@ -27,7 +27,7 @@ DEFINITION_TYPES = {
     "patternNote": "A line of an editor's note on the pattern",
     "fixed": "Words that the pattern must have",
     "query": "A line of the search query that finds a named construction",
-    "frequency": "The pattern's clauses in the corpus, and their share of the headword's",
+    "frequency": "How often the corpus has the pattern, and its share of the headword's count",
     "slot": "A slot with its label, whether it is optional, its semantic type and role, and its variants",
     "fillers": "The typical words in a slot, with their counts",
     "fillerTypes": "The semantic types of the words in a slot, with their shares and typical words",
@@ -78,7 +78,7 @@ class _Writer:
         self.label_types: dict[str, str] = {}
 
     def entry(self, entry: Entry) -> Json:
-        senses = [one for sense in entry.senses for one in self._senses(sense)]
+        senses = [one for sense in entry.senses for one in self._senses(sense, entry.pos)]
         _tell_indicators_apart(senses)
         return {
             "id": entry.id,
@@ -88,23 +88,23 @@ class _Writer:
             "senses": senses,
         }
 
-    def _senses(self, sense: Sense) -> list[Json]:
+    def _senses(self, sense: Sense, pos: str) -> list[Json]:
         meaning = [*_definitions(sense.definition), *_definitions(sense.note, "senseNote")]
         if len(sense.patterns) == 1:
-            return [self._pattern(sense.patterns[0], sense.id, meaning)]
-        meaning += _definitions(phrases.sense_frequency(sense), "frequency")
+            return [self._pattern(sense.patterns[0], pos, sense.id, meaning)]
+        meaning += _definitions(phrases.sense_frequency(sense, pos), "frequency")
         whole = {"id": sense.id, "labels": [], "definitions": _unique(meaning), "examples": []}
         labels = "; ".join(pattern.label for pattern in sense.patterns)
         whole["indicator"] = labels or sense.definition.splitlines()[0]
-        return [whole, *(self._pattern(pattern, pattern.id, []) for pattern in sense.patterns)]
+        return [whole, *(self._pattern(pattern, pos, pattern.id, []) for pattern in sense.patterns)]
 
-    def _pattern(self, pattern: Pattern, key: str, meaning: list[Json]) -> Json:
+    def _pattern(self, pattern: Pattern, pos: str, key: str, meaning: list[Json]) -> Json:
         definitions = [
             *meaning,
             *_definitions(pattern.note, "patternNote"),
             *_definitions(pattern.fixed, "fixed"),
             *_definitions(pattern.query or "", "query"),
-            *_definitions(phrases.frequency(pattern), "frequency"),
+            *_definitions(phrases.frequency(pattern, pos), "frequency"),
         ]
         for slot in pattern.slots:
             definitions += _definitions(phrases.described(slot), "slot")

@@ -4,6 +4,7 @@ import re
 
 from asc.lexicon.model import Entry, Pattern, PatternSlot, Sense
 from asc.lexicon.origin import Build
+from asc.parts_of_speech import unit_of
 from asc.progress import counted, first_few
 
 # XML and HTML cannot hold these, and read a carriage return as a line feed.
@@ -21,15 +22,16 @@ def corpus_names(builds: list[Build]) -> str:
     return first_few((of_verbs or builds)[-1].corpus, 20)
 
 
-def frequency(pattern: Pattern) -> str:
+def frequency(pattern: Pattern, pos: str) -> str:
     """Return "12 clauses (30%)". A count that another pattern has too says so, since it is not this sense's alone."""
+    unit = unit_of(pos)
     if pattern.count is None:
         return "not counted"
     if pattern.is_emptied:
-        return "no clause in this sense"
+        return f"no {unit} in this sense"
     if not pattern.count:
-        return "no hits" if pattern.query else "no clause has just these slots"
-    text = counted(pattern.count, "clause")
+        return "no hits" if pattern.query else f"no {unit} has just these slots"
+    text = counted(pattern.count, unit)
     if pattern.share is not None:
         text += f" ({_percent(pattern.share)})"
     if pattern.shared:
@@ -38,15 +40,15 @@ def frequency(pattern: Pattern) -> str:
     return text
 
 
-def sense_frequency(sense: Sense) -> str:
+def sense_frequency(sense: Sense, pos: str) -> str:
     """Return "40 clauses" for a sense with several patterns. With one pattern, that has the count."""
-    return counted(sense.count, "clause") if sense.count and len(sense.patterns) > 1 else ""
+    return counted(sense.count, unit_of(pos)) if sense.count and len(sense.patterns) > 1 else ""
 
 
 def entry_frequency(entry: Entry) -> str:
     if entry.clauses == 0 and entry.expression_of:
         return f"any clauses are counted under {entry.expression_of}"
-    return "" if entry.clauses is None else counted(entry.clauses, "clause")
+    return "" if entry.clauses is None else counted(entry.clauses, unit_of(entry.pos))
 
 
 def _percent(share: float) -> str:

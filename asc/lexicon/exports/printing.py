@@ -5,7 +5,7 @@ nothing else, numbers are text, and each kind of paragraph has a class of its ow
 """
 
 import unicodedata
-from collections import defaultdict
+from collections import Counter, defaultdict
 from functools import cache
 from importlib.resources import files
 from typing import Any, NamedTuple
@@ -51,12 +51,19 @@ def dictionary(entries: list[Entry], builds: list[Build]) -> str:
         articles=sorted(articles, key=lambda article: alphabet.key(article.headword)),
         named=[entry for entry in in_order if entry.pos == NAMED],
         index=in_order,
+        namesakes=_namesakes(entries),
         language=language,
         corpus=phrases.corpus_names(builds),
         is_right_to_left=2 * sum(direction(entry.headword) == "rtl" for entry in entries) > len(entries),
         style=Markup(STYLE + HERE.joinpath("page.css").read_text(encoding="utf-8")),
     )
     return phrases.without_controls(page)
+
+
+def _namesakes(entries: list[Entry]) -> set[str]:
+    """Return the headwords that have several parts of speech, as "work" has."""
+    parts = Counter(headword for headword, _ in {(entry.headword, entry.pos) for entry in entries})
+    return {headword for headword, count in parts.items() if count > 1}
 
 
 def _articles(entries: list[Entry]) -> list[Article]:

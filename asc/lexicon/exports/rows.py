@@ -25,7 +25,7 @@ def pattern_rows(entries: list[Entry]) -> pl.DataFrame:
     for entry in entries:
         for sense in entry.senses:
             context = _context(entry, sense)
-            rows += [context | _cells(pattern) for pattern in sense.patterns] or [context]
+            rows += [context | _cells(pattern, entry.pos) for pattern in sense.patterns] or [context]
     schema = {name: NUMBERS.get(name, pl.String) for name in COLUMNS}
     return pl.DataFrame({name: [row.get(name) for row in rows] for name in COLUMNS}, schema)
 
@@ -62,7 +62,7 @@ def _context(entry: Entry, sense: Sense) -> dict[str, Any]:
     }
 
 
-def _cells(pattern: Pattern) -> dict[str, Any]:
+def _cells(pattern: Pattern, pos: str) -> dict[str, Any]:
     examples = pattern.examples
     filled = [slot for slot in pattern.slots if slot.fillers]
     return {
@@ -77,7 +77,7 @@ def _cells(pattern: Pattern) -> dict[str, Any]:
         "count": pattern.count,
         "share": pattern.share,
         "shared": None if pattern.count is None else pattern.shared,
-        "frequency": phrases.frequency(pattern),
+        "frequency": phrases.frequency(pattern, pos),
         "slots": _lines(map(phrases.described, pattern.slots)),
         "fillers": "; ".join(f"{slot.slot}: {', '.join([one.lemma for one in slot.fillers])}" for slot in filled),
         "filler_counts": _lines(map(phrases.counted_fillers, filled)),

@@ -64,14 +64,14 @@ def _sense(sense: Sense, pos: str) -> str:
     if len(sense.patterns) == 1:
         parts += _pattern(sense.patterns[0], pos)
     else:
-        parts.append(_leaf("usg", phrases.sense_frequency(sense), type="frequency"))
+        parts.append(_leaf("usg", phrases.sense_frequency(sense, pos), type="frequency"))
         parts += [_group("sense", _pattern(pattern, pos), xml_id=pattern.id) for pattern in sense.patterns]
     return _group("sense", parts, xml_id=sense.id, n=str(sense.number))
 
 
 def _pattern(pattern: Pattern, pos: str) -> Iterator[str]:
     yield _group("gramGrp", _grammar(pattern, pos))
-    yield _leaf("usg", phrases.frequency(pattern), type="frequency", subtype=pattern.tier)
+    yield _leaf("usg", phrases.frequency(pattern, pos), type="frequency", subtype=pattern.tier)
     yield _leaf("note", pattern.query, type="query")
     yield _leaf("note", pattern.note)
     for slot in pattern.slots:
