@@ -163,6 +163,7 @@ def test_sides_that_overlap_are_reported_and_named(cli):
     assert "same 3 sentences" in cli("compare", path, "--where-a", "genre=a,b", "--where-b", "genre=b").err
     assert "same" not in cli("compare", path, "--where-a", "genre=a", "--where-b", "genre=b").err
     assert "A is genre=a, and B is genre=a" in cli("compare", path, "--where-a", "genre=a", "--where-b", "genre=a").err
+    assert "A is a.conllu, and B is a.conllu" in cli("compare", path, path).err
 
 
 def test_a_corpus_that_does_not_show_its_language_has_the_rules_of_the_other():
@@ -215,6 +216,24 @@ def test_a_suggested_pair_is_more_than_an_optional_slot():
     every = [DITRANSITIVE, WITH_TO, "nsubj V obj"]
     verbs = corpus("a.conllu", *((verb, construction, 5) for verb in ("give", "send") for construction in every))
     assert asc.alternations(verbs).values.tolist() == [[DITRANSITIVE, WITH_TO, 2, "give, send"]]
+
+
+def test_an_attribute_alternates_only_with_the_plain_predicate():
+    uses = ["{}//ADJ/2/amod men//NOUN/0/root", "He//PRON/2/nsubj {}//ADJ/0/root"]
+    uses.append("He//PRON/2/nsubj {}//ADJ/0/root of//ADP/4/case it//PRON/2/obl:arg")
+    text = "".join(sentence(use.format(word)) * 5 for use in [*uses, *uses[2:] * 2] for word in ("proud", "fond"))
+    pairs = asc.alternations(write("a.conllu", text), pos="adj", rules="en")
+    assert [set(pair) for pair in pairs.values[:, :2]] == [{"V", "nsubj V"}]
+
+
+def test_a_difference_that_rests_on_an_adjunct_says_so(caplog):
+    plain = "It//PRON/2/nsubj {}//ADJ/0/root"
+    with_for = plain + " for//ADP/4/case us//PRON/2/obl"
+    text = sentence(with_for.format("bad")) * 12 + sentence(plain.format("good")) * 30
+    asc.contrast(write("a.conllu", text), "good", "bad", rules="en")
+    assert "adjunct" not in caplog.text
+    asc.contrast(write("b.conllu", text + sentence(with_for.format("good")) * 3), "good", "bad", rules="en")
+    assert "'good' has obl+for 3 times too, but as an adjunct" in caplog.text
 
 
 def test_types_in_a_sample_are_the_mean_over_all_samples():

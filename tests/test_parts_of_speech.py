@@ -120,6 +120,52 @@ def test_the_infinitive_of_too_is_no_argument():
     assert found("".join(sentence(too_big.format(verb)) for verb in THINGS), "adj", "big") == {"nsubj V": 12}
 
 
+def test_an_english_comparative_keeps_its_complement_but_not_the_superlatives_domain():
+    assert found(varied(said, "close", "to", 6, feats="Degree=Cmp"), "adj", "close") == {"nsubj V obl+to": 6}
+    assert found(varied(said, "good", "in", 6, feats="Degree=Sup"), "adj", "good") == {"nsubj V": 6}
+
+
+@pytest.mark.parametrize(
+    "words", ["sure//ADJ/0/root/Degree=Cmp", "made/make/VERB/0/root it//PRON/1/obj sure//ADJ/1/xcomp"]
+)
+def test_uses_that_could_not_tell_for_a_slot_do_not_tell_against_it(words):
+    text = varied(said, "sure", "of", 12) + sentence(words) * 90
+    assert found(text, "adj", "sure", "universal")["nsubj V obl+of"] == 12
+    reasons = asc.explain("a.conllu", "sure", rules="universal").set_index("slot")["reason"]
+    assert "12 telling uses in 12" in reasons["obl+of"]
+
+
+def test_the_clause_of_too_is_not_the_adjectives():
+    too_bad = "Too/too/ADV/2/advmod bad//ADJ/0/root it//PRON/4/nsubj rains/rain/VERB/2/csubj/VerbForm=Fin"
+    assert found(sentence(too_bad) * 5 + said("bad") * 5, "adj", "bad") == {"nsubj V": 5}
+
+
+def test_a_scandinavian_comparison_is_no_argument():
+    lika_stor = "lika//ADV/2/advmod stor//ADJ/0/root som//ADP/4/case {}//NOUN/2/obl"
+    assert found("".join(sentence(lika_stor.format(thing)) for thing in THINGS), "adj", "stor", "sv") == {"nsubj V": 12}
+
+
+def test_an_english_adjective_after_its_noun_is_no_attribute():
+    assert found(sentence("people//NOUN/0/root present//ADJ/1/amod") * 3, "adj", "present") == {"nsubj V": 3}
+
+
+def test_the_purpose_of_a_compound_is_not_its_nouns():
+    point = "starting/start/VERB/2/amod point//NOUN/0/root for//ADP/4/case {}//NOUN/2/nmod"
+    assert found("".join(sentence(point.format(thing)) for thing in THINGS), "noun", "point") == {"V": 12}
+
+
+def test_a_compound_preposition_may_head_a_clause():
+    in_front = "in//ADP/2/case front//NOUN/0/root of//ADP/4/case {}//NOUN/2/nmod"
+    assert found("".join(sentence(in_front.format(thing)) for thing in THINGS), "noun", "front") == {"V": 12}
+
+
+def test_an_example_has_the_plain_adjective_in_a_main_clause():
+    like = "We/we/PRON/2/nsubj like//VERB/0/root {} days/day/NOUN/2/obj .//PUNCT/2/punct"
+    text = sentence(like.format("easier/easy/ADJ/4/amod/Degree=Cmp")) + sentence(like.format("easy//ADJ/4/amod"))
+    table = asc.profile(write("a.conllu", text), "easy", rules="en")
+    assert "⟦easy⟧" in table[table["section"] == "example"]["text"].iloc[0]
+
+
 def test_a_degree_adverb_is_at_most_a_typical_adjunct():
     text = OTHER_ADJECTIVES + sentence("It/it/PRON/3/nsubj highly//ADV/3/advmod likely//ADJ/0/root") * 12
     assert found(text, "adj", "likely") == {"nsubj V": 12}
@@ -221,6 +267,8 @@ def test_labels_are_a_dictionarys():
     it_is = "It/it/PRON/2/expl vital//ADJ/0/root to//PART/4/mark act//VERB/2/csubj/VerbForm=Inf"
     posible = "posible//ADJ/0/root ir//VERB/1/csubj/VerbForm=Inf"
     suurune = "maja//NOUN/2/nmod/Case=Gen suurune//ADJ/3/amod kivi//NOUN/0/root"
+    parem = "parem//ADJ/0/root kui//SCONJ/3/mark tuled/tulema/VERB/1/csubj/VerbForm=Fin"
+    assert labels(sentence(parem) * 3, "parem", "et") == ["on parem, kui ..."]
     angst = "Angst//NOUN/0/root vor//ADP/3/case Hunden/Hund/NOUN/1/nmod/Case=Dat"
     assert labels(said("fond", "of") * 3, "fond") == ["fond of sb/sth"]
     assert labels(attribute("former") * 3, "former") == ["former + noun"]
@@ -282,6 +330,23 @@ def test_a_dictionary_gives_each_row_its_part_of_speech():
         ["verb", "not found"],
     ]
     assert list(attested(WORK, "pos,pattern\nn,work on sth\nv.,work\n", pos="noun")["pos"]) == ["noun"]
+
+
+def test_a_dictionarys_own_names_of_parts_of_speech_are_read_or_named(caplog):
+    table = attested(WORK, "pos,pattern\nn [U],work on sth\ns,work\nvi,work\nadv,hard\n")
+    assert list(table["pos"]) == ["noun", "noun", "verb", "verb"]
+    assert "The column 'pos' has 'adv', and" in caplog.text
+
+
+def test_a_dictionary_need_not_list_a_word_without_its_complement():
+    text = varied(seen, "news", "about", 12, bare=12) + varied(said, "fond", "of", 12, bare=6) + attribute("fond") * 6
+    table = attested(text + OTHER_NOUNS, "pos,pattern\nn,news about sth\nadj,fond of sth\n")
+    assert list(table["status"]) == ["attested", "attested"]
+
+
+def test_the_two_things_after_between_are_one_slot():
+    patterns = "pattern\nlink between A and B\nlink between sb/sth and sb/sth\nlink between something and something\n"
+    assert list(attested(varied(seen, "link", "between", 4), patterns, pos="noun")["count"]) == [4, 4, 4]
 
 
 def test_a_pattern_that_is_not_found_points_to_the_words_commonest_part_of_speech():

@@ -25,6 +25,8 @@ CLAUSES_AT_LEAST = 2
 SUGGESTED = 100
 VERBS_SHOWN = 15
 NEAREST_NAMED = 3
+ATTRIBUTIVE = "V"
+PREDICATIVE = "nsubj V"
 
 
 @dataclass(frozen=True)
@@ -139,6 +141,8 @@ def suggest_alternations(table: ClauseTable, threshold: float) -> pl.DataFrame:
 
     pairs = counts.join(counts, on="verb", suffix="_b").filter(pl.col("order") < pl.col("order_b"))
     pairs = pairs.remove(_is_extension())
+    if table.rules.pos == "adj":
+        pairs = pairs.remove(_is_attribute_against_complement())
     pairs = pairs.sort(-pl.min_horizontal("count", "count_b"), "verb")
     shared = pairs.group_by(construction_a="schematic", construction_b="schematic_b").agg(
         verb_count=pl.len().cast(pl.Int64),
@@ -174,6 +178,12 @@ def _regular(assigned: pl.DataFrame) -> pl.DataFrame:
     """Return verb, schematic, slots and count for the constructions that each verb has often enough."""
     counts = assigned.group_by("verb", "schematic").agg(pl.col("slots").first(), count=pl.col("clauses").sum())
     return counts.filter(COUNT >= CLAUSES_AT_LEAST).cast({"verb": pl.String})
+
+
+def _is_attribute_against_complement() -> pl.Expr:
+    """The counterpart of "a happy man" is "he is happy", and not "he is happy to help"."""
+    both = pl.concat_list("schematic", "schematic_b")
+    return both.list.contains(ATTRIBUTIVE) & ~both.list.contains(PREDICATIVE)
 
 
 def _is_extension() -> pl.Expr:

@@ -110,7 +110,7 @@ def _name(corpus: Corpus, other: Corpus) -> str:
         return "the rest"
     files = sorted(corpus.file_names) if corpus.file_names != other.file_names else []
     limits = [limit for limit in corpus.limits if limit not in other.limits]
-    return first_few([*files, *limits] or corpus.limits, 2) or "all"
+    return first_few([*files, *limits] or corpus.limits or sorted(corpus.file_names), 2) or "all"
 
 
 class _Side(ClauseTable):

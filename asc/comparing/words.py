@@ -71,6 +71,7 @@ def contrast_words(table: ClauseTable, first: str, second: str, threshold: float
     constructions = _side_by_side(constructions, words, "construction").filter(BOTH >= AT_LEAST)
     constructions = with_differences(constructions).sort(*SUREST, "construction")
     constructions = constructions.with_columns(section=pl.lit("construction"))
+    _warn_of_adjuncts(table, words, constructions, assigned)
     fillers = with_differences(_fillers(table, words))
     fillers = fillers.sort(-pl.col("of_slot"), "slot", *SUREST, -BOTH, "filler", nulls_last=True)
     fillers = fillers.with_columns(section=pl.lit("filler"))
@@ -90,6 +91,28 @@ def contrast_words(table: ClauseTable, first: str, second: str, threshold: float
         "log_dice_b",
     )
     return Contrast(table, words, shown, frames, behind)
+
+
+def _warn_of_adjuncts(table: ClauseTable, words: tuple[str, str], rows: pl.DataFrame, assigned: pl.DataFrame) -> None:
+    """Each word's slots are judged by themselves. So "bad for" may be set against no "good for", though that occurs."""
+    slots = assigned.unique("schematic").select("slots", construction="schematic")
+    differences = rows.filter("significant").join(slots, on="construction")
+    lacking = pl.concat(
+        differences.filter(pl.col(count) == 0).select(verb=pl.lit(word, pl.Categorical), plain="slots").explode("plain")
+        for word, count in zip(words, ("count_a", "count_b"), strict=True)
+    )
+    if lacking.is_empty():
+        return
+
+    def find(shard: ShardClauses) -> pl.DataFrame:
+        own = shard.dependents.filter("counted").remove("fixed").select("verb", "plain", "argument")
+        return own.join(lacking, on=["verb", "plain"], how="semi")
+
+    found = pl.concat(table.map(find, "Counting adjuncts", _as_verbs(*words)))
+    adjuncts = found.remove(pl.col("argument").any().over("verb", "plain"))
+    counts = adjuncts.group_by("verb", slot=table.inventory.text("plain")).len().filter(pl.col("len") >= AT_LEAST)
+    for word, slot, count in counts.sort("len", "slot", descending=[True, False]).rows():
+        log.warning("'%s' has %s %s too, but as an adjunct, which is not counted.", word, slot, counted(count, "time"))
 
 
 def similar_words(table: ClauseTable, word: str, threshold: float, min_clauses: int) -> pl.DataFrame:

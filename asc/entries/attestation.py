@@ -22,7 +22,7 @@ from asc.entries.statuses import ATTESTED, NOT_FOUND, UNCHECKED, UNREADABLE, Sta
 from asc.entries.typed_labels import MEASURE, LabelReader
 from asc.entries.verb_slots import VerbSlots
 from asc.errors import TableError, setting, suggestion
-from asc.parts_of_speech import pos_name, with_article
+from asc.parts_of_speech import pos_name, read_pos, with_article
 from asc.progress import counted, first_few, log
 from asc.rules import Rules
 from asc.tables import TableSource, table_name
@@ -71,6 +71,7 @@ def attest(
         dictionary = rows_of_pos(dictionary, corpus.pos)
         if dictionary.is_empty():
             raise TableError(f"{table_name(source)} has only other parts of speech. Name one with {setting('pos')}.")
+    _warn_of_unknown_pos(dictionary, corpus.pos)
     dictionary = dictionary.with_columns(pos_of_rows(dictionary, corpus.pos))
     parts = [
         _attest_one_pos(corpus.with_pos(rows["pos"][0]), rows, threshold, min_clauses)
@@ -82,6 +83,16 @@ def attest(
             "Could not read %s of %s:\n  %s", counted(len(unread), "row"), table_name(source), "\n  ".join(unread[:10])
         )
     return result
+
+
+def _warn_of_unknown_pos(dictionary: pl.DataFrame, default: str) -> None:
+    cells = dictionary["pos"].unique(maintain_order=True) if "pos" in dictionary.columns else []
+    if unknown := [f"'{cell}'" for cell in cells if cell and not read_pos(cell)]:
+        log.warning(
+            "The column 'pos' has %s, and asc knows only verb, adj and noun. Those rows are checked as %ss.",
+            first_few(unknown, 10),
+            pos_name(default),
+        )
 
 
 def _attest_one_pos(corpus: Corpus, dictionary: pl.DataFrame, threshold: float, min_clauses: int) -> pl.DataFrame:
@@ -184,7 +195,14 @@ def _lacking(
         typed = [form for one in same_use for form in typed_forms(one, found[reading])]
         return any(describes(form, own, matching) for form in typed for own in either)
 
-    return [reading for reading in found if reading.verb in of_verbs and not is_listed(reading)]
+    def goes_without_saying(reading: Reading) -> bool:
+        # A dictionary with "access to sth" has no need to list plain "access". One with "be asleep" is making a claim.
+        has_complement = bool(reading.construction.without(SUBJECT).choices)
+        tells_uses_apart = any(one.has_subject is not None for one in of_verbs[reading.verb])
+        return not (table.rules.heads_are_verbs or has_complement or tells_uses_apart)
+
+    own = [reading for reading in found if reading.verb in of_verbs]
+    return [reading for reading in own if not goes_without_saying(reading) and not is_listed(reading)]
 
 
 def _look_for(table: ClauseTable, readings: list[Reading]) -> dict[Reading, _Evidence]:

@@ -178,7 +178,8 @@ def construction_label(
         after = [choice for choice in after if not order.precedes_verb(choice)]
         objects = [choice for choice in after[:1] if _is_object(choice)]
         rest = [verb, *map(shown, objects), fixed, *map(shown, after[len(objects) :])]
-    return " ".join(filter(None, [*map(shown, before), *rest]))
+    # A clause's label may bring its comma: "on parem, kui ...".
+    return " ".join(filter(None, [*map(shown, before), *rest])).replace(" ,", ",")
 
 
 def pattern_label(
