@@ -160,10 +160,11 @@ def test_a_compound_preposition_may_head_a_clause():
 
 
 def test_an_example_has_the_plain_adjective_in_a_main_clause():
-    like = "We/we/PRON/2/nsubj like//VERB/0/root {} days/day/NOUN/2/obj .//PUNCT/2/punct"
-    text = sentence(like.format("easier/easy/ADJ/4/amod/Degree=Cmp")) + sentence(like.format("easy//ADJ/4/amod"))
+    easier = "We/we/PRON/2/nsubj like//VERB/0/root easier/easy/ADJ/4/amod/Degree=Cmp days/day/NOUN/2/obj"
+    easy = "Easy/easy/ADJ/2/amod days/day/NOUN/3/nsubj pass//VERB/0/root fast//ADV/3/advmod"
+    text = sentence(easier) + sentence(easy)
     table = asc.profile(write("a.conllu", text), "easy", rules="en")
-    assert "⟦easy⟧" in table[table["section"] == "example"]["text"].iloc[0]
+    assert "⟦Easy⟧" in table[table["section"] == "example"]["text"].iloc[0]
 
 
 def test_a_degree_adverb_is_at_most_a_typical_adjunct():

@@ -54,10 +54,12 @@ def candidates(shard: ShardClauses, found: pl.DataFrame, criteria: Examples) -> 
     closed = clauses["closed"].to_numpy()
     length = clauses["length"].to_numpy() - closed
     promise = shape_scores(length, closed, criteria) + MAIN_CLAUSE * clauses["main"].to_numpy()
+    # The adjective of "a good day" has no fillers to tell its uses apart, so its place in the sentence does.
+    content = np.where(fillers[own] > 0, fillers[own], clauses["id"].to_numpy().astype(np.uint64))
     described = clauses.select("clause").with_columns(
         score=promise + EACH_PRONOUN * pronouns[own],
         # Copies of one sentence must not fill the sample.
-        signature=mixed(fillers[own], length),
+        signature=mixed(content, length),
     )
     found = found.join(described, on="clause").sort("clause")
     score = (pl.col("score") + criteria.missing_slot * pl.col("missing")).cast(pl.Float32)
