@@ -236,6 +236,16 @@ def test_a_difference_that_rests_on_an_adjunct_says_so(caplog):
     assert "'good' has obl+for 3 times too, but as an adjunct" in caplog.text
 
 
+@pytest.mark.parametrize(("adjuncts", "significant"), [(2, True), (12, False)])
+def test_a_difference_must_hold_with_the_adjuncts_counted(adjuncts, significant):
+    plain = "It//PRON/2/nsubj {}//ADJ/0/root"
+    with_for = plain + " for//ADP/4/case us//PRON/2/{}"
+    text = sentence(with_for.format("bad", "obl:arg")) * 12 + sentence(plain.format("bad")) * 28
+    text += sentence(with_for.format("good", "obl:mod")) * adjuncts + sentence(plain.format("good")) * 60
+    rows = asc.contrast(write("a.conllu", text), "good", "bad", rules="en").set_index("construction")
+    assert rows.loc["nsubj V obl+for", ["count_a", "significant"]].tolist() == [0, significant]
+
+
 def test_types_in_a_sample_are_the_mean_over_all_samples():
     counts = {"give": 4, "send": 2, "fax": 1, "wire": 1}
     verbs = corpus("a.conllu", *((verb, DITRANSITIVE, count) for verb, count in counts.items()), ("go", "nsubj V", 2))

@@ -154,6 +154,12 @@ def test_the_purpose_of_a_compound_is_not_its_nouns():
     assert found("".join(sentence(point.format(thing)) for thing in THINGS), "noun", "point") == {"V": 12}
 
 
+def test_a_date_does_not_fill_a_governed_slot():
+    date = "attack//NOUN/0/root on//ADP/4/case May//PROPN/4/nmod:unmarked 11//NUM/1/nmod"
+    text = varied(seen, "attack", "on", 12) + sentence(date) * 3
+    assert found(text, "noun", "attack") == {"V nmod+on": 12, "V": 3}
+
+
 def test_a_compound_preposition_may_head_a_clause():
     in_front = "in//ADP/2/case front//NOUN/0/root of//ADP/4/case {}//NOUN/2/nmod"
     assert found("".join(sentence(in_front.format(thing)) for thing in THINGS), "noun", "front") == {"V": 12}
@@ -427,3 +433,11 @@ def test_english_comes_out_as_in_a_dictionary():
         *("afraid obl+of", "aware obl+of", "aware ccomp+that", "able xcomp+to+inf", "responsible obl+for"),
         *("access nmod+to", "information nmod+about", "way acl+to+inf", "fact acl+that", "lack nmod+of"),
     }
+
+
+def test_an_estonian_comparative_is_no_headword():
+    text = "".join(
+        sentence(f"{lemma}//ADJ/2/amod/Degree={degree} maja//NOUN/0/root") * 10
+        for lemma, degree in [("suur", "Pos"), ("suurem", "Cmp"), ("suurim", "Sup")]
+    )
+    assert list(asc.extract(write("a.conllu", text), pos="adj", rules="et")["verb"]) == ["suur"]

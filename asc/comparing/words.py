@@ -69,9 +69,8 @@ def contrast_words(table: ClauseTable, first: str, second: str, threshold: float
 
     constructions = assigned.select("verb", construction="schematic", count="clauses")
     constructions = _side_by_side(constructions, words, "construction").filter(BOTH >= AT_LEAST)
-    constructions = with_differences(constructions).sort(*SUREST, "construction")
-    constructions = constructions.with_columns(section=pl.lit("construction"))
-    _warn_of_adjuncts(table, words, constructions, assigned)
+    constructions = _allowing_for_adjuncts(table, words, with_differences(constructions), assigned)
+    constructions = constructions.sort(*SUREST, "construction").with_columns(section=pl.lit("construction"))
     fillers = with_differences(_fillers(table, words))
     fillers = fillers.sort(-pl.col("of_slot"), "slot", *SUREST, -BOTH, "filler", nulls_last=True)
     fillers = fillers.with_columns(section=pl.lit("filler"))
@@ -93,26 +92,41 @@ def contrast_words(table: ClauseTable, first: str, second: str, threshold: float
     return Contrast(table, words, shown, frames, behind)
 
 
-def _warn_of_adjuncts(table: ClauseTable, words: tuple[str, str], rows: pl.DataFrame, assigned: pl.DataFrame) -> None:
-    """Each word's slots are judged by themselves. So "bad for" may be set against no "good for", though that occurs."""
-    slots = assigned.unique("schematic").select("slots", construction="schematic")
-    differences = rows.filter("significant").join(slots, on="construction")
-    lacking = pl.concat(
-        differences.filter(pl.col(count) == 0).select(verb=pl.lit(word, pl.Categorical), plain="slots").explode("plain")
-        for word, count in zip(words, ("count_a", "count_b"), strict=True)
-    )
-    if lacking.is_empty():
-        return
+def _allowing_for_adjuncts(
+    table: ClauseTable, words: tuple[str, str], rows: pl.DataFrame, assigned: pl.DataFrame
+) -> pl.DataFrame:
+    """Keep a difference `significant` only if it would be so with the adjuncts of the word that has none of it.
+
+    Each word's slots are judged by themselves. So "bad for" may be set against no "good for", though that occurs.
+    """
+    if rows.filter("significant", pl.min_horizontal("count_a", "count_b") == 0).is_empty():
+        return rows
+    slots = assigned.unique("schematic").select(construction="schematic", plain="slots").explode("plain")
+    adjuncts = _mere_adjuncts(table, words).join(slots, on="plain")
+    with_adjuncts = rows.select("construction", *COUNTS)
+    for word, count in zip(words, ("count_a", "count_b"), strict=True):
+        lacking = rows.filter("significant", pl.col(count) == 0)
+        own = adjuncts.filter(verb=word).join(lacking, on="construction", how="semi")
+        for slot, times in own.select(table.inventory.text("plain"), "times").unique().sort(pl.all()).rows():
+            log.warning(
+                "'%s' has %s %s too, but as an adjunct, which is not counted.", word, slot, counted(times, "time")
+            )
+        at_most = pl.col("times").min().cast(rows[count].dtype)
+        with_adjuncts = with_adjuncts.update(own.group_by("construction").agg(at_most.alias(count)), on="construction")
+    holding = with_differences(with_adjuncts).filter("significant")["construction"]
+    return rows.with_columns(pl.col("significant") & pl.col("construction").is_in(holding.implode()))
+
+
+def _mere_adjuncts(table: ClauseTable, words: tuple[str, str]) -> pl.DataFrame:
+    """Return verb, a `plain` slot that is never its argument, and how many `times` it has that."""
 
     def find(shard: ShardClauses) -> pl.DataFrame:
-        own = shard.dependents.filter("counted").remove("fixed").select("verb", "plain", "argument")
-        return own.join(lacking, on=["verb", "plain"], how="semi")
+        own = shard.dependents.filter("counted").remove("fixed")
+        return own.group_by("verb", "plain").agg(pl.col("argument").any(), times=pl.col("clause").n_unique())
 
     found = pl.concat(table.map(find, "Counting adjuncts", _as_verbs(*words)))
-    adjuncts = found.remove(pl.col("argument").any().over("verb", "plain"))
-    counts = adjuncts.group_by("verb", slot=table.inventory.text("plain")).len().filter(pl.col("len") >= AT_LEAST)
-    for word, slot, count in counts.sort("len", "slot", descending=[True, False]).rows():
-        log.warning("'%s' has %s %s too, but as an adjunct, which is not counted.", word, slot, counted(count, "time"))
+    totals = found.group_by("verb", "plain").agg(pl.col("argument").any(), pl.col("times").sum())
+    return totals.remove("argument").filter(pl.col("times") >= AT_LEAST)
 
 
 def similar_words(table: ClauseTable, word: str, threshold: float, min_clauses: int) -> pl.DataFrame:

@@ -86,7 +86,7 @@ def attest(
 
 
 def _warn_of_unknown_pos(dictionary: pl.DataFrame, default: str) -> None:
-    cells = dictionary["pos"].unique(maintain_order=True) if "pos" in dictionary.columns else []
+    cells = dictionary["pos"].unique(maintain_order=True).to_list() if "pos" in dictionary.columns else []
     if unknown := [f"'{cell}'" for cell in cells if cell and not read_pos(cell)]:
         log.warning(
             "The column 'pos' has %s, and asc knows only verb, adj and noun. Those rows are checked as %ss.",

@@ -117,8 +117,8 @@ def read_pattern(verb: str, text: str, corpus: ClauseTable) -> Pattern:
 
 
 def _rewritten(text: pl.Expr, corpus: ClauseTable) -> pl.Expr:
-    rewritings = corpus.rules.labels.rewritings
-    return respelt(text.str.to_lowercase(), rewritings) if rewritings else text
+    in_any_case = {f"(?i){pattern}": new for pattern, new in corpus.rules.labels.rewritings.items()}
+    return respelt(text, in_any_case)
 
 
 class _PatternReader:
