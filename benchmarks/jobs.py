@@ -16,6 +16,7 @@ JOBS = {
     "show": ("show {corpus} {sent_id} --draw", "sentences(corpus, sent_id).__next__()"),
     "extract": ("extract {corpus} -o found.tsv", "extract(corpus)"),
     "extract --method bigram": ("extract {corpus} --method bigram", "extract(corpus, method='bigram')"),
+    "extract --pos noun": ("extract {corpus} --pos noun", "extract(corpus, pos='noun')"),
     "dependents": ("dependents {corpus}", "dependents(corpus)"),
     "pairs": ("pairs {corpus}", "pairs(corpus)"),
     "adjuncts": ("adjuncts {corpus}", "adjuncts(corpus)"),
@@ -37,6 +38,13 @@ JOBS = {
     "vectors": ("vectors {corpus} -o own.bin", "learn_vectors(corpus, 'own.bin')"),
     "ngrams": ("ngrams {corpus}", "mine_ngrams(corpus)"),
     "cluster": ("cluster {corpus}", "cluster(corpus)"),
+    "types": ("types {corpus}", "types(corpus)"),
+    "senses": ("senses {corpus} --verb {verb}", "find_senses(corpus, verbs=verb)"),
+    "compare": ("compare {corpus} {corpus}", "compare(corpus, corpus)"),
+    "contrast": ("contrast {corpus} {verb} {other}", "contrast(corpus, verb, other)"),
+    "similar": ("similar {corpus} {verb}", "similar(corpus, verb)"),
+    "alternations": ("alternations {corpus}", "alternations(corpus)"),
+    "productivity": ("productivity {corpus}", "productivity(corpus)"),
     "profile": ("profile {corpus} {verb}", "profile(corpus, verb)"),
     "attest": ("attest {corpus} --patterns patterns.csv", "attest(corpus, 'patterns.csv')"),
     "lexicon build": ("lexicon build {corpus} -o own.sqlite", "Lexicon('twin.sqlite').build(corpus)"),
@@ -60,19 +68,20 @@ print(time.perf_counter() - start)
 def prepare(corpus):
     """Write the tables that the jobs read into the working folder, and return the values that they name.
 
-    The verb is the one with the most objects. The labels say nothing, since only the time counts.
+    The verbs are the two with the most objects. The labels say nothing, since only the time counts.
     """
     hits = asc.find_hits(corpus, OBJECTS, limit=5000)
-    verb = hits["V.lemma"].mode()[0]
-    hits[hits["V.lemma"] == verb].head(5).to_csv("seeds.csv", index=False)
     verbs = hits["V.lemma"].value_counts().head(100).index
+    verb, other = verbs[:2]
+    hits[hits["V.lemma"] == verb].head(5).to_csv("seeds.csv", index=False)
     verbs.to_frame(name="verb").assign(construction="V obj").to_csv("patterns.csv", index=False)
     obliques = asc.find_hits(corpus, "pattern { V [upos=VERB]; V -[obl]-> N }", limit=500)
     obliques.assign(id=obliques["N.id"], label=obliques.index % 2).to_csv("labels.csv", index=False)
     rules = asc.Corpus(corpus).rules.name
     Path("marks.toml").write_text(f'extends = "{rules}"\n[tags.deprel]\nobl = "obl:arg"\n', encoding="utf-8")
     query = OBJECTS.replace("upos=VERB", f'lemma="{verb}"')
-    return {"corpus": str(corpus), "verb": verb, "sent_id": hits["sent_id"][0], "query": query, "objects": OBJECTS}
+    words = {"verb": verb, "other": other, "sent_id": hits["sent_id"][0]}
+    return {"corpus": str(corpus), "query": query, "objects": OBJECTS, **words}
 
 
 def time_command(name, values):
