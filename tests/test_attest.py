@@ -64,6 +64,24 @@ def test_each_clause_is_in_one_of_four_counts():
     ]
 
 
+def test_a_dictionary_is_read_as_it_is_typed():
+    typed = [
+        ("send¹", "1. send sth; 2. send sth to sb"),
+        ("", "3) ~ sth off"),
+        ("take (2)", "~ sth"),
+        ("", "ask if ..."),
+    ]
+    source = corpus(ENGLISH, extends="en", slots={"obl+to": 6})
+    table = asc.attest(source, pd.DataFrame(typed, columns=["Headword", "Pattern"]))
+    assert typed_rows(table, "verb", "pattern", "status") == [
+        ["send", "send sth", "attested"],
+        ["send", "send sth to sb", "attested"],
+        ["send off", "~ sth off", "attested"],
+        ["take", "~ sth", "attested"],
+        ["ask", "ask if ...", "attested"],
+    ]
+
+
 def test_each_status():
     expected = {
         "send sth to sb": "attested",

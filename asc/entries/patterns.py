@@ -23,6 +23,7 @@ from asc.entries.verb_slots import VerbSlots
 from asc.errors import TableError
 from asc.rules import Rules
 from asc.tables import TableSource, read_table, table_name
+from asc.tables.dictionaries import pattern_rows
 from asc.tables.reading import NoHeader, read_only_column
 
 ANY_OBJECT = Choice.parse("iobj/obj")
@@ -93,7 +94,7 @@ def read_dictionary(source: TableSource) -> pl.DataFrame:
         table = read_only_column(source, "pattern", fault)
     if (table["pattern"] == "").all():
         raise TableError(f"{table_name(source)} has a header but no patterns. For a bare verb, write V.")
-    return table
+    return pattern_rows(table)
 
 
 def read_patterns(table: pl.DataFrame, corpus: ClauseTable, verbs: Collection[str]) -> list[Pattern]:
