@@ -441,3 +441,17 @@ def test_an_estonian_comparative_is_no_headword():
         for lemma, degree in [("suur", "Pos"), ("suurem", "Cmp"), ("suurim", "Sup")]
     )
     assert list(asc.extract(write("a.conllu", text), pos="adj", rules="et")["verb"]) == ["suur"]
+
+
+@pytest.mark.parametrize(
+    ("rules", "pos", "word"),
+    [
+        ("no", "adj", "overrasket/overraske/ADJ/0/root/VerbForm=Part"),
+        ("bg", "adj", "приет/приема/ADJ/0/root/VerbForm=Part"),
+        ("pl", "adj", "przygotowany/przygotować/ADJ/0/root/VerbForm=Part"),
+        ("pl", "noun", "stosowanie/stosować/NOUN/0/root/VerbForm=Vnoun"),
+    ],
+)
+def test_a_verbs_lemma_is_no_headword_of_another_part_of_speech(rules, pos, word):
+    text = (sentence(word) + sentence(f"plain//{pos.upper()}/0/root")) * 10
+    assert list(asc.extract(write("a.conllu", text), pos=pos, rules=rules)["verb"]) == ["plain"]
