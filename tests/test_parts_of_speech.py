@@ -455,3 +455,9 @@ def test_an_estonian_comparative_is_no_headword():
 def test_a_verbs_lemma_is_no_headword_of_another_part_of_speech(rules, pos, word):
     text = (sentence(word) + sentence(f"plain//{pos.upper()}/0/root")) * 10
     assert list(asc.extract(write("a.conllu", text), pos=pos, rules=rules)["verb"]) == ["plain"]
+
+
+def test_a_norwegian_nouns_infinitive_keeps_its_preposition():
+    grunn = "grunn//NOUN/0/root til//ADP/4/case å//PART/4/mark {}//VERB/1/acl/VerbForm=Inf"
+    text = "".join(sentence(grunn.format(verb)) for verb in THINGS)
+    assert found(text, "noun", "grunn", "no") == {"V acl+til_å+inf": 12}
