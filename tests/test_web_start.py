@@ -14,6 +14,7 @@ from asc.errors import AscError
 from asc.semantics.resources import Resources
 from asc.web import pages
 from asc.web.app import create_app
+from asc.web.jobs import Job
 from asc.web.starting import Stage
 from asc.web.workbench import Workbench
 
@@ -73,6 +74,13 @@ def test_ctrl_c_in_the_middle_of_writing_leaves_no_entry_and_the_next_start_buil
     refusal = signed_in(create_app(bench, TOKEN)).post("/undo", data={"change": 1})
     assert refusal.status_code == 503 and "stopped in the terminal" in refusal.text
     assert "give" in opened().get("/verbs").text
+
+
+def test_ctrl_c_that_reaches_a_search_leaves_no_traceback(caplog):
+    job = Job("Searching", "", passing=True)
+    job.start(failing(KeyboardInterrupt()))
+    job.wait(30)
+    assert job.stopped and not job.error and not caplog.text
 
 
 def test_a_failure_behind_the_first_page_ends_the_command_with_its_message(cli, monkeypatch):

@@ -130,8 +130,8 @@ class Job(Generic[Result]):
                     self._changed.notify_all()
                 self.advance(self.label, self.share)
             self.stopped = False
-        except Stopped:
-            pass
+        except (Stopped, KeyboardInterrupt):  # Polars raises Ctrl-C in every thread that it is working for.
+            self.stopped = True
         except (AscError, OSError) as error:
             self.error = str(error)
         except BaseException:  # A panic in Polars is no Exception.

@@ -78,6 +78,7 @@ def serve(
 def _answering(app: Flask, listener: socket.socket) -> Iterator[threading.Thread]:
     """Yield the thread that answers requests until the block ends."""
     logging.getLogger("waitress").setLevel(logging.ERROR)
+    logging.getLogger("waitress").addFilter(_is_fault)
     connections: dict[int, Any] = {}
     server: Any = waitress.create_server(
         app, connections, sockets=[listener], threads=THREADS, max_request_body_size=MAX_BODY_BYTES
@@ -93,6 +94,11 @@ def _answering(app: Flask, listener: socket.socket) -> Iterator[threading.Thread
             # Only the server's own thread may close its connections. With none left, it ends.
             server.trigger.pull_trigger(partial(wasyncore.close_all, connections))
             thread.join()
+
+
+def _is_fault(record: logging.LogRecord) -> bool:
+    """Ctrl-C also ends a request that is in Polars just then, and needs no traceback."""
+    return not (record.exc_info and record.exc_info[0] is KeyboardInterrupt)
 
 
 def _open_browser(url: str, at_end: ExitStack) -> bool:
