@@ -203,7 +203,9 @@ class _EditedFinder(Finder):
         self, attester: Attester, shard: ShardClauses, listed: pl.DataFrame, inside: pl.DataFrame
     ) -> Assigned:
         is_wanted = pl.col("verb").is_in(attester.needs["verb"].unique().implode())
-        shard = replace(shard, only=is_wanted if shard.only is None else is_wanted & shard.only)
+        # A narrower shard has to make its tables again.
+        if len(shard.clauses.remove(is_wanted)):
+            shard = replace(shard, only=is_wanted if shard.only is None else is_wanted & shard.only)
         own = self._won(attester.find(shard), listed)
         kept = listed.join(own.filter("is_longer"), on="clause", how="anti")
         own = own.join(kept, on=["clause", "item"], how="anti")
