@@ -143,6 +143,17 @@ def test_searches_that_nobody_waits_for_give_way_to_a_new_one():
         release.set()
 
 
+def test_freeing_memory_drops_only_the_searches_that_have_ended():
+    release = threading.Event()
+    own = jobs.Jobs()
+    own.get("ended", "ended", "", lambda: iter([1]), passing=True).wait(20)
+    own.get("map", "map", "", lambda: iter([1])).wait(20)
+    own.get("running", "running", "", lambda: iter([release.wait()]), passing=True)
+    own.drop_passing()
+    release.set()
+    assert [job.title for job in own] == ["map", "running"]
+
+
 def test_an_unexpected_error_shows_its_traceback_in_the_terminal(monkeypatch, capsys):
     client = opened(write("c.conllu", bought(NOUNS)))
     monkeypatch.setattr(log, "handlers", [_Notes(logging.ERROR)])

@@ -53,6 +53,7 @@ def candidates() -> str:
     options = {**choices, **numbers, "containing": tuple(clean(request.args.get("containing", "")).split())}
 
     def work() -> Iterator[pl.DataFrame]:
+        bench.free_memory()
         yield mine(bench.corpus, **options)  # type: ignore[arg-type]
 
     job = bench.jobs.get(tuple(options.items()), _candidates_title(options), here(), work) if request.args else None

@@ -99,6 +99,11 @@ class Job(Generic[Result]):
         """Whether it failed or was told to stop."""
         return self.stopped or bool(self.error)
 
+    @property
+    def is_at_work(self) -> bool:
+        """Whether it or its sequel is running."""
+        return self.running or bool(self.sequel and self.sequel.running)
+
     def start(self, work: Callable[[], Iterator[Result]]) -> None:
         threading.Thread(target=self.run, args=[work], daemon=True).start()
 
@@ -178,6 +183,11 @@ class Jobs:
             for job in self._jobs.values():
                 if job.sequel and job.sequel.is_unfinished:
                     job.sequel = None
+
+    def drop_passing(self) -> None:
+        """Forget the searches that have ended. A page that still shows one starts it again."""
+        with self._lock:
+            self._jobs = {key: job for key, job in self._jobs.items() if job.is_at_work or not job.passing}
 
     def close(self) -> None:
         """Stop all, and give them time to clear away their temporary files."""

@@ -24,6 +24,7 @@ from asc.search.queries import word_lists
 from asc.semantics.resources import Resources
 from asc.web.analysis import Analysis
 from asc.web.jobs import Jobs
+from asc.web.memory import unload_models
 from asc.web.starting import Stage, Start
 
 Lists = Mapping[str, StrPath | Iterable[str]]
@@ -141,9 +142,17 @@ class Workbench:
         self._build(pos)
         self.analysis(pos).prepare()
 
+    def free_memory(self) -> None:
+        """Before work that takes much memory and time, let go of what is soon made again."""
+        self.jobs.drop_passing()
+        unload_models()
+
     def _build(self, pos: str) -> pl.DataFrame:
         threshold, min_clauses = self.settings(pos)
-        return build_with(self.counter.of(pos), self.lexicon, threshold, min_clauses, self.lexicon)
+        counter = self.counter.of(pos)
+        _ = counter.types  # The rest of a build seldom needs the model.
+        self.free_memory()
+        return build_with(counter, self.lexicon, threshold, min_clauses, self.lexicon)
 
 
 def _check_vectors_file(resources: Resources, corpus: Corpus) -> None:
