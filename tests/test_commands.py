@@ -77,6 +77,7 @@ def test_info_and_rules(cli):
     summary = {row["property"]: row["value"] for row in rows(cli("info", EN.corpus).out)}
     assert (summary["sentences"], summary["documents"], summary["rules"]) == ("150", "3", "en")
     assert "genre" in summary["metadata keys"]
+    assert summary["parts by genre"] == "conversation, fiction, news"
     assert {"name": "et-estnltk", "extends": "et > universal"}.items() <= {
         r["name"]: r for r in rows(cli("rules").out)
     }["et-estnltk"].items()

@@ -1,4 +1,4 @@
-"""A corpus at a glance, and the full list of its faulty sentences."""
+"""A corpus at a glance: its size, the parts that its metadata suggests, and its faulty sentences."""
 
 from typing import Annotated, NamedTuple
 
@@ -9,21 +9,29 @@ from asc.corpus.corpus import Corpus
 from asc.corpus.engine.merging import Sums
 from asc.corpus.engine.surveys import LemmaCounts
 from asc.corpus.formats.faults import fault_table, sentence_faults
+from asc.corpus.metadata import ABOUT_SENTENCE
 from asc.corpus.words import Words
 from asc.progress import first_few
 
 LISTED_VALUES = 20
+MOST_PARTS = 60
+FIRST_LETTERS = r"^(\p{L}+)"
 TOTALS = ("documents", "sentences", "words", "faulty sentences", "sentences without syntax", "verb occurrences")
 
 
 class _Summary(NamedTuple):
     totals: Annotated[pl.DataFrame, Sums(*TOTALS)]
     values: Annotated[pl.DataFrame, Sums("count")]
+    metadata: Annotated[pl.DataFrame, Sums()]
+
+
+class _Metadata(NamedTuple):
+    values: Annotated[pl.DataFrame, Sums()]
 
 
 def summarise(corpus: Corpus) -> pl.DataFrame:
     """Return rows of property and value: the corpus's size, its rules, and the tags and metadata that it uses."""
-    totals, values = corpus.sum(_count, "Reading", needs=("form",))
+    totals, values, metadata = corpus.sum(_count, "Reading", needs=("form",))
     values = values.sort("kind", "count", "value", descending=[False, True, False])
 
     def commonest(kind: str) -> str:
@@ -37,8 +45,33 @@ def summarise(corpus: Corpus) -> pl.DataFrame:
         "commonest verbs": commonest("verb"),
         "parts of speech": commonest("upos"),
         "metadata keys": commonest("key"),
+        **{f"parts by {key}": first_few(own, LISTED_VALUES) for key, own in _parts(metadata).items()},
     }
     return pl.DataFrame({"property": list(rows), "value": [str(value) for value in rows.values()]})
+
+
+def usual_parts(corpus: Corpus) -> dict[str, list[str]]:
+    """Return the values to offer for each key that divides the corpus.
+
+    A key with few values gives a part for each: `genre=news`. One with many, such as an id, gives a part for each way
+    that they begin: `doc_id=reviews*`.
+    """
+
+    def compute() -> _Metadata:
+        return corpus.sum(_metadata, "Reading the metadata", needs=())
+
+    return _parts(corpus.cached("parts", _Metadata, compute).values)
+
+
+def _parts(values: pl.DataFrame) -> dict[str, list[str]]:
+    values = values.filter(pl.len().over("key", "is_whole").is_between(2, MOST_PARTS))
+    values = values.filter(pl.col("is_whole") == pl.col("is_whole").any().over("key"))
+    by_key = values.sort("key", "value").group_by("key", maintain_order=True).agg("value")
+    parts = dict(by_key.rows())
+    # Sentences' ids mostly begin as those of their documents do.
+    if "doc_id" in parts:
+        parts.pop("sent_id", None)
+    return parts
 
 
 def lemma_counts(corpus: Corpus) -> pl.DataFrame:
@@ -76,4 +109,24 @@ def _count(words: Words) -> _Summary:
         "key": keys.with_columns(count=pl.lit(0, pl.Int64)),
     }
     counts = pl.concat(table.with_columns(kind=pl.lit(kind)) for kind, table in values.items())
-    return _Summary(pl.DataFrame([totals]).cast(pl.Int64), counts)
+    return _Summary(pl.DataFrame([totals]).cast(pl.Int64), counts, _metadata(words).values)
+
+
+def _metadata(words: Words) -> _Metadata:
+    """Return key, value and whether it `is_whole`. One more than MOST_PARTS tells that there are too many."""
+    keys = pl.Series(words.metadata.keys(), dtype=pl.String)
+    describing = keys.filter(~keys.str.contains(ABOUT_SENTENCE))
+    sentences = np.flatnonzero(words.selected)
+    tables = []
+    for key in {*describing, "file", "sent_id"}:
+        whole = words.metadata.values(key, sentences).drop_nulls().unique().str.replace_all(r"\s+", " ")
+        beginnings = whole.str.extract(FIRST_LETTERS).drop_nulls() + "*"
+        tables.append(_some(key, beginnings, is_whole=False))
+        if key != "sent_id":
+            tables.append(_some(key, whole, is_whole=True))
+    return _Metadata(pl.concat(tables))
+
+
+def _some(key: str, values: pl.Series, is_whole: bool) -> pl.DataFrame:
+    some = values.unique().head(MOST_PARTS + 1).to_frame("value")
+    return some.with_columns(key=pl.lit(key), is_whole=pl.lit(is_whole))

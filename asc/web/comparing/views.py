@@ -10,7 +10,7 @@ from flask import Blueprint, abort, redirect, render_template, request
 from werkzeug import Response
 
 from asc.comparing.lines import lines_of
-from asc.comparing.parts import usual_parts
+from asc.corpus.summary import usual_parts
 from asc.lexicon.evidence.named import as_lines
 from asc.outputs import Output
 from asc.tables.writing import write_table
