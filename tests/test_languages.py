@@ -152,6 +152,11 @@ def test_a_passive_without_features_counts_for_the_active():
     assert found(times(3, "本/nsubj 読ま=読む/root れ=れる/aux"), "ja")[0][1].endswith("V obj")
 
 
+def test_a_preposition_that_is_joined_to_the_verb_marks_its_infinitive():
+    text = "Ana/nsubj volvió=volver/root a/fixed/ADP hablar/xcomp/VerbForm=Inf"
+    assert ("volver", "nsubj V xcomp+a+inf") in found(times(3, text), "es")
+
+
 def test_a_basque_phrase_has_the_case_of_its_last_word():
     plain = "bizi/root etxean/obl:arg/Case=Ine"
     modified = "bizi/root etxe/obl:arg handian/amod>etxe/Case=Ine"
@@ -170,6 +175,7 @@ def test_a_dative_clitic_is_the_slot_that_its_preposition_makes():
         ("pl", "nsubj V obj+gen", "V kogo/czego"),
         ("lv", "nsubj+dat V xcomp+inf", "kam V ko darīt"),
         ("de", "nsubj V iobj+dat ccomp+dass", "jdm/etw V dass ..."),
+        ("de", "nsubj V obj obl+dat", "jdm/etw jdn/etw V"),
         ("de", "nsubj V obj xcomp+inf", "jdn/etw Inf. V"),
         ("ja", "nsubj V ccomp+と", "（節）と V"),
         ("ro", "nsubj V xcomp+să+fin", "V să ..."),

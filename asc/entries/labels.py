@@ -90,7 +90,7 @@ class WordOrder(NamedTuple):
 
     An adjective without a complement is `attributive`, "good + noun", or `predicative`, "be good". With a clause as
     its subject it is `impersonal`: "es posible que ...". The slots that are `preceding` stand before their headword:
-    "mille suurune". A German noun has a `capital`.
+    "mille suurune". Those `before_object` lead the complements: "jdm etw geben". A German noun has a `capital`.
     """
 
     clause_last: bool = False
@@ -99,6 +99,7 @@ class WordOrder(NamedTuple):
     obliques_first: bool = False
     after_verb: tuple[str, ...] = ()
     preceding: tuple[Choice, ...] = ()
+    before_object: tuple[Choice, ...] = ()
     attributive: str = ""
     predicative: str = ""
     impersonal: str = ""
@@ -116,6 +117,7 @@ class WordOrder(NamedTuple):
             obliques_first=labels.obliques_first,
             after_verb=tuple(labels.after_verb),
             preceding=tuple(map(Choice.parse, labels.preceding)),
+            before_object=tuple(map(Choice.parse, labels.before_object)),
             attributive=labels.attributive,
             predicative=labels.predicative,
             impersonal=labels.impersonal,
@@ -162,7 +164,8 @@ def construction_label(
     else:
         late = [choice for choice in subjects if order.clause_last and _has(choice, "csubj")]
         before = [choice for choice in subjects if choice not in (SUBJECT, *late)]
-    after = [*construction.complements, *late]
+    complements = sorted(construction.complements, key=lambda choice: choice.required not in order.before_object)
+    after = [*complements, *late]
 
     def shown(choice: Choice) -> str:
         text = label(choice)

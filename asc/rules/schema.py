@@ -144,6 +144,7 @@ class Labels(Section):
     predicative: str = ""
     impersonal: str = ""
     preceding: Values = ()
+    before_object: Values = ()
     capital: StrictBool = False
     passive: str = ""
     participle: Conditions = ()
