@@ -69,6 +69,7 @@ def test_a_dictionary_is_read_as_it_is_typed():
         ("send¹", "1. send sth; 2. send sth to sb"),
         ("", "3) ~ sth off"),
         ("take (2)", "~ sth"),
+        ("send", "send sb sth, send sth somewhere"),
         ("", "ask if ..."),
     ]
     source = corpus(ENGLISH, extends="en", slots={"obl+to": 6})
@@ -78,6 +79,8 @@ def test_a_dictionary_is_read_as_it_is_typed():
         ["send", "send sth to sb", "attested"],
         ["send off", "~ sth off", "attested"],
         ["take", "~ sth", "attested"],
+        ["send", "send sb sth", "attested"],
+        ["send", "send sth somewhere", "attested"],
         ["ask", "ask if ...", "attested"],
     ]
 

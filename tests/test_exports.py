@@ -349,6 +349,11 @@ def test_a_definition_outlives_its_patterns_but_not_a_named_construction(anna):
         export_lexicon(anna.path, Path("gold.tsv"), "gold")
 
 
+def test_an_export_for_print_points_to_html(anna):
+    with pytest.raises(asc.AscError, match=r"Export to verbs\.html"):
+        export_lexicon(anna.path, Path("verbs.PDF"))
+
+
 def test_a_doubtful_proposal_is_left_out_with_a_warning(anna, caplog):
     own = pattern(anna, "give", GIVE)
     anna.edit(own, decision="accept")

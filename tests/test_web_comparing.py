@@ -11,7 +11,7 @@ from helpers import EN, ET, sentence, write
 from web_helpers import application, as_read, finished, shared_application, signed_in
 
 import asc
-from asc.comparing.parts import usual_parts
+from asc.corpus.summary import usual_parts
 
 DATIVE = {"first": "nsubj V iobj obj", "second": "nsubj V obj obl+to"}
 LENT = "She/she/PRON/2/nsubj lent/give/VERB/0/root/VerbForm=Fin him/he/PRON/2/iobj zebras/zebra/NOUN/2/obj"

@@ -15,7 +15,7 @@ import polars as pl
 
 from asc.corpus.column import Rows
 from asc.errors import AscError, extra
-from asc.progress import progress
+from asc.progress import counted, progress
 from asc.semantics import hub
 from asc.semantics.vector_cache import VectorCache
 from asc.semantics.vectors import Matrix, Vectors
@@ -78,7 +78,7 @@ class Encoder:
     def _alone(self, kind: str, words: pl.Series, pooling: Callable[[list[str]], Matrix]) -> Matrix:
         def encode(rows: Rows) -> Iterator[tuple[Rows, Matrix]]:
             new = words.gather(rows)
-            for batch in _batches(new, "Encoding words"):
+            for batch in _batches(new, "word"):
                 with _RUNNING:
                     vectors = pooling(new.gather(batch).to_list())
                 yield rows[batch], vectors
@@ -99,7 +99,7 @@ class Encoder:
         self, texts: pl.Series, places: Rows, depth: float, rows: Rows
     ) -> Iterator[tuple[Rows, Matrix]]:
         asked = pl.DataFrame({"text": texts.gather(rows), "row": rows}).group_by("text", maintain_order=True).all()
-        for batch in _batches(asked["text"], "Encoding sentences"):
+        for batch in _batches(asked["text"], "sentence"):
             own = asked[batch]
             with _RUNNING:
                 pieces = self._cut(own["text"].str.split(BETWEEN_WORDS).to_list())
@@ -131,14 +131,14 @@ class Encoder:
         return [layer.float().numpy() for layer in output.hidden_states]
 
 
-def _batches(texts: pl.Series, label: str) -> Iterator[Rows]:
+def _batches(texts: pl.Series, unit: str) -> Iterator[Rows]:
     """Yield the rows of texts of about one length, which need little padding, and show the progress."""
     lengths = texts.str.len_chars().to_numpy().astype(np.int64) + 1
     order = np.argsort(lengths, kind="stable")
     letters = np.cumsum(lengths[order])
     starts = np.flatnonzero(np.diff(letters // BATCH_LETTERS)) + 1
     batches = np.split(order, starts)
-    with progress(label) as advance:
+    with progress(f"Encoding {counted(len(texts), unit)}") as advance:
         for done, batch in enumerate(batches):
             advance(done / len(batches))
             yield batch

@@ -29,9 +29,15 @@ def pattern_rows(table: pl.DataFrame) -> pl.DataFrame:
 
 def _one_pattern_to_a_row(table: pl.DataFrame) -> pl.DataFrame:
     """The cell "1. ask sb to do sth; 2. ask to do sth" has two patterns, and the numbers are no part of them."""
-    parts = pl.col("pattern").str.strip_chars("; ").str.split(";")
+    parts = _with_semicolons(pl.col("pattern")).str.strip_chars("; ").str.split(";")
     pattern = pl.col("pattern").str.strip_chars().str.replace(SENSE_NUMBER, "").str.replace_all(RAISED_DIGITS, "")
     return table.with_columns(parts).explode("pattern").with_columns(pattern)
+
+
+def _with_semicolons(cell: pl.Expr) -> pl.Expr:
+    """A comma divides patterns too, if the first word comes again after it: "send sb sth, send sth to sb"."""
+    first_word = cell.str.replace(SENSE_NUMBER, "").str.extract(r"^(\S+ )").fill_null(";")
+    return cell.str.split(", " + first_word).list.join("; " + first_word)
 
 
 def _bare_headword(typed: pl.Expr) -> pl.Expr:

@@ -30,6 +30,7 @@ ENDINGS = {
     "gold": [".tsv", ".csv", ".xlsx"],
     "html": [".html", ".htm"],
 }
+PRINTED = (".pdf", ".docx", ".doc", ".odt", ".rtf")
 DOCUMENTS = {"json": nested, "dmlex": dmlex, "tei": tei, "html": dictionary}
 
 
@@ -82,6 +83,10 @@ def export_lexicon(
 
 def _format_of(output: Path, form: str | None) -> str:
     ending = output.suffix.lower()
+    if ending in PRINTED:
+        raise OutputError(
+            f"asc writes no {ending} file. Export to {output.stem}.html, which a browser prints as PDF and Word opens."
+        )
     form = form or next((name for name in EXPORTS if ending in ENDINGS[name]), "")
     if form not in EXPORTS:
         raise OutputError(f"Give {setting('format')} as one of: {', '.join(EXPORTS)}.")
