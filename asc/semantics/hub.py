@@ -1,5 +1,6 @@
 """Models from the Hugging Face hub or a folder. Each is downloaded once, and loaded once in a process."""
 
+import gc
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache, partial
@@ -8,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from asc.errors import ModelError, extra
+from asc.memory import give_back
 from asc.progress import log
 
 DEFAULT_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
@@ -82,3 +84,11 @@ def _explained(model: str) -> Iterator[None]:
         is_folder = Path(model).is_dir()
         advice = "That folder has no whole model." if is_folder else f"Check its name and your connection. {reason}"
         raise ModelError(f"Cannot load the model '{model}'. {advice}") from None
+
+
+def unload_models() -> None:
+    """A model is loaded again when it is next needed, which takes some seconds."""
+    for loader in (tokenizer, network, sentence_model):
+        loader.cache_clear()
+    gc.collect()
+    give_back()

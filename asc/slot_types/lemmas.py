@@ -11,7 +11,7 @@ A lemma has one type in a corpus, however many senses it has. A table of types h
 """
 
 from collections.abc import Iterator
-from typing import Annotated, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -19,7 +19,7 @@ import polars as pl
 from asc.constructions.table.clause_table import ClauseTable
 from asc.constructions.table.shard_clauses import ShardClauses
 from asc.corpus.corpus import Corpus
-from asc.corpus.engine.merging import Sums, summed
+from asc.corpus.engine.merging import RunningSum, Sums, summed
 from asc.entries.fillers import FILLER, SUMMED_UP, count_fillers, merge_spellings
 from asc.semantics.classes.nouns import ANIMATE, NAME, TYPES, has_senses, name_probabilities, type_probabilities
 from asc.semantics.encoder import Encoder
@@ -49,10 +49,6 @@ AGAINST_ANIMACY = 0.05
 IS_BEING = np.isin(TYPES, ["person", "animal"])
 
 
-class _Uses(NamedTuple):
-    uses: Annotated[pl.DataFrame, Sums("count")]
-
-
 class _Kept(NamedTuple):
     types: pl.DataFrame
 
@@ -77,13 +73,16 @@ def corpus_types(table: ClauseTable, encoder: Encoder, all_nouns: bool = False) 
     It draws on each word's company in the whole corpus. An index keeps it.
     """
 
-    def count(shard: ShardClauses) -> _Uses:
-        return _Uses(_count_uses(shard.dependents, "predicate", "kind", "animate"))
+    def count(shard: ShardClauses) -> pl.DataFrame:
+        return _count_uses(shard.dependents, "predicate", "kind", "animate")
 
     def compute() -> _Kept:
-        uses = table.sum(count, "Counting nouns").uses
+        # These grow with the corpus, so they are summed up for some words at a time.
+        uses = RunningSum(Sums("count"), together="filler")
+        for own in table.map(count, "Counting nouns"):
+            uses.add(own)
         most = table.rules.types.lemmas
-        every = _lemmas(uses)
+        every = _commonest_first(pl.concat(map(_lemmas, uses.parts())))
         lemmas = every.head(most)
         if all_nouns:
             rare_nouns = every.slice(most).remove("is_name")
@@ -91,8 +90,9 @@ def corpus_types(table: ClauseTable, encoder: Encoder, all_nouns: bool = False) 
         is_common = np.arange(len(lemmas)) < most
         is_noun = ~lemmas["is_name"].to_numpy()
 
-        alone = _probabilities(lemmas, uses, encoder, table.corpus)
-        contexts = _contexts(uses, lemmas)
+        contexts = pl.concat(_contexts(part, lemmas) for part in uses.parts())
+        contexts = contexts.with_columns(pl.col("context").rank("dense") - 1)
+        alone = _probabilities(lemmas, encoder, table.corpus)
         company = evidence(contexts, alone, is_witness=is_common & is_noun)
         probabilities = _updated(alone, COMPANY * company)
         return _Kept(_decided(lemmas, probabilities))
@@ -103,8 +103,8 @@ def corpus_types(table: ClauseTable, encoder: Encoder, all_nouns: bool = False) 
 def own_types(dependents: pl.DataFrame, encoder: Encoder, corpus: Corpus) -> pl.DataFrame:
     """Return the table of types for some dependents alone, such as one verb's. Only a corpus's opening is read."""
     uses = _count_uses(dependents, "animate")
-    lemmas = _lemmas(uses)
-    return _decided(lemmas, _probabilities(lemmas, uses, encoder, corpus))
+    lemmas = _commonest_first(_lemmas(uses))
+    return _decided(lemmas, _probabilities(lemmas, encoder, corpus))
 
 
 def with_types(dependents: pl.DataFrame, types: pl.DataFrame | None) -> pl.DataFrame:
@@ -138,52 +138,54 @@ def _count_uses(dependents: pl.DataFrame, *by: str) -> pl.DataFrame:
     """Count names as nouns are counted, each by itself, and adjuncts as well as arguments."""
     words = dependents.filter(IS_NOUN_OR_NAME)
     as_nouns = words.with_columns(is_name=IS_NAME, upos=pl.lit("NOUN"), slot="member")
-    return count_fillers(as_nouns, "is_name", *by)
+    return count_fillers(as_nouns, "is_name", *by).with_columns(filler=pl.col("lemma").str.to_lowercase())
 
 
 def _lemmas(uses: pl.DataFrame) -> pl.DataFrame:
+    """Return the KEY, lemma, count, and the share of its uses that are marked as `animate`."""
     spellings = summed([uses.select("is_name", "lemma", "count")], "count")
-    return merge_spellings(spellings, "is_name").sort(-pl.col("count"), *KEY)
+    lemmas = merge_spellings(spellings, "is_name")
+    count = pl.col("count")
+    shares = uses.drop_nulls("animate").group_by(KEY).agg(animate=count.filter("animate").sum() / count.sum())
+    return lemmas.join(shares, on=KEY, how="left")
 
 
-def _probabilities(lemmas: pl.DataFrame, uses: pl.DataFrame, encoder: Encoder, corpus: Corpus) -> Matrix:
+def _commonest_first(lemmas: pl.DataFrame) -> pl.DataFrame:
+    return lemmas.sort(-pl.col("count"), *KEY)
+
+
+def _probabilities(lemmas: pl.DataFrame, encoder: Encoder, corpus: Corpus) -> Matrix:
     is_name = lemmas["is_name"].to_numpy()
     probabilities = np.zeros((len(lemmas), len(TYPES)), np.float32)
     nouns = lemmas.remove("is_name")
     determiner = None if has_senses(corpus.language) else find_determiner(corpus)
     of_nouns = type_probabilities(encoder, nouns["lemma"], corpus.language, determiner)
-    of_nouns *= _fit_to_animacy(nouns, uses)
+    of_nouns *= _fit_to_animacy(nouns)
     probabilities[~is_name] = of_nouns / of_nouns.sum(axis=1, keepdims=True)
     probabilities[is_name] = name_probabilities(encoder, lemmas["lemma"].filter(is_name))
     return probabilities
 
 
-def _fit_to_animacy(nouns: pl.DataFrame, uses: pl.DataFrame) -> Matrix:
+def _fit_to_animacy(nouns: pl.DataFrame) -> Matrix:
     """Return a weight for each noun and type. Russian "щечка" is tagged as inanimate, and so is no animal."""
-    marked = uses.drop_nulls("animate").with_columns(filler=pl.col("lemma").str.to_lowercase())
-    count = pl.col("count")
-    shares = marked.group_by(KEY).agg(share=count.filter("animate").sum() / count.sum())
     # A noun that is never marked has even weights.
-    animate = nouns.join(shares, on=KEY, how="left", maintain_order="left")["share"].fill_null(0.5).to_numpy()
+    animate = nouns["animate"].fill_null(0.5).to_numpy()
     agreeing = np.where(IS_BEING, animate[:, None], 1 - animate[:, None])
     return agreeing.clip(AGAINST_ANIMACY).astype(np.float32)
 
 
 def _contexts(uses: pl.DataFrame, lemmas: pl.DataFrame) -> pl.DataFrame:
-    """Return word (a row of `lemmas`), context and count."""
+    """Return word (a row of `lemmas`), context (a hash) and count."""
     words = lemmas.select(KEY).with_row_index("word")
-    filler = pl.col("lemma").str.to_lowercase()
     kind = pl.col("kind").replace(0, None)  # Classes count from 1.
-    uses = uses.with_columns(filler=filler, kind=kind)
-    uses = uses.join(words, on=KEY)
+    uses = uses.with_columns(kind).join(words, on=KEY)
 
     def of_each_kind() -> Iterator[pl.DataFrame]:
         for number, columns in enumerate(CONTEXTS):
             context = pl.struct(columns).hash(number)
             yield uses.drop_nulls(columns).group_by("word", context=context).agg(pl.col("count").sum())
 
-    from_0 = pl.col("context").rank("dense") - 1
-    return pl.concat(of_each_kind()).with_columns(from_0)
+    return pl.concat(of_each_kind())
 
 
 def _updated(probabilities: Matrix, log_odds: Matrix) -> Matrix:
@@ -201,7 +203,7 @@ def _decided(lemmas: pl.DataFrame, probabilities: Matrix) -> pl.DataFrame:
     is_person = chance["person"] >= LIKELY
     is_inanimate = chance.drop(ANIMATE).sum_horizontal() >= SURELY_INANIMATE
     is_also_a_place = chance["place"] >= ALSO_A_PLACE
-    return lemmas.with_columns(
+    return lemmas.drop("animate").with_columns(
         type=likeliest.set(is_unclear_name, NAME),
         confidence=confidence,
         is_person=pl.when(is_person | is_inanimate).then(is_person),

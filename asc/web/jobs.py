@@ -11,8 +11,8 @@ from collections.abc import Callable, Hashable, Iterator
 from typing import Any, Generic, TypeVar
 
 from asc.errors import AscError, QueryError, setting_names
+from asc.memory import give_back
 from asc.progress import log, watcher
-from asc.web.memory import give_back
 
 Result = TypeVar("Result")
 

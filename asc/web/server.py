@@ -24,12 +24,12 @@ from asc.corpus.sources import CorpusSource, common_folder, plain_name
 from asc.errors import AscError, setting
 from asc.lexicon.origin import is_built_from
 from asc.lexicon.storage import has_content
+from asc.memory import give_back, share_one_heap
 from asc.progress import log
 from asc.semantics.resources import Resources
 from asc.web.access import lasting_token, opening_page
 from asc.web.app import create_app
 from asc.web.editing.sheets import MAX_SHEET_BYTES
-from asc.web.memory import give_back, share_one_heap
 from asc.web.workbench import Lists, Workbench
 
 LOOPBACK = "127.0.0.1"

@@ -21,10 +21,10 @@ from asc.lexicon.storage import check_target, has_content, lexicon
 from asc.outputs import check_place
 from asc.parts_of_speech import DEFAULT_POS
 from asc.search.queries import word_lists
+from asc.semantics.hub import unload_models
 from asc.semantics.resources import Resources
 from asc.web.analysis import Analysis
 from asc.web.jobs import Jobs
-from asc.web.memory import unload_models
 from asc.web.starting import Stage, Start
 
 Lists = Mapping[str, StrPath | Iterable[str]]

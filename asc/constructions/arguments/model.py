@@ -22,6 +22,7 @@ from asc.constructions.refined.expressions import fixed_uses
 from asc.constructions.refined.voice import agent_slots, ditransitive_verbs, verbs_with_addressee, verbs_with_object
 from asc.constructions.table.reading import Grounds, Reading
 from asc.corpus.column import Column, Hashes, Mask, Rows
+from asc.memory import give_back
 from asc.rules import Rules, Weights
 
 
@@ -72,21 +73,27 @@ def biases(slots: pl.Series, sets: Rows, rules: Rules) -> Numbers:
     return score
 
 
+def _weighed_uses(counts: UseCounts, rules: Rules) -> tuple[Hashes, Numbers, pl.Series]:
+    """Return the keys of verbs' uses with their scores, and the nouns of time that were found on the way."""
+    features = UseFeatures(counts, rules)
+    slots = features.statistics.slots
+    sets = weight_sets(Column.encode(slots["weights"]), rules)
+    of_use = features.statistics.slot
+    by_weights = weighed(features, sets[of_use], rules) + biases(slots["slot"], sets, rules)[of_use]
+    scores = with_leanings(by_weights, features.statistics, counts, rules)
+    return features.uses["key"].to_numpy(), scores, features.relative.time_nouns()
+
+
 def build_model(counts: UseCounts, rules: Rules) -> Model:
     """Score every use in the corpus, and find the fixed ones."""
     if rules.heads_are_verbs:
-        features = UseFeatures(counts, rules)
-        uses = features.uses
-        slots = features.statistics.slots
-        sets = weight_sets(Column.encode(slots["weights"]), rules)
-        of_use = features.statistics.slot
-        by_weights = weighed(features, sets[of_use], rules) + biases(slots["slot"], sets, rules)[of_use]
-        scores = with_leanings(by_weights, features.statistics, counts, rules)
-        fixed = fixed_uses(counts, features.relative.time_nouns(), rules)
+        keys, scores, time_nouns = _weighed_uses(counts, rules)
+        give_back()
+        fixed = fixed_uses(counts, time_nouns, rules)
     else:
         uses, scores = governed_scores(counts, rules)
+        keys = uses["key"].to_numpy()
         fixed = counts.uses.clear()
-    keys = uses["key"].to_numpy()
     order = np.argsort(keys)
     return Model(
         keys=keys[order],

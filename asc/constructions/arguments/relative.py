@@ -12,12 +12,13 @@ from asc.caching import cached_property
 from asc.constructions.arguments.statistics import Features, Numbers, Statistics, total
 from asc.constructions.arguments.uses import UseCounts
 from asc.constructions.slots import as_field
-from asc.constructions.typology.adverbials import found_adverbials
+from asc.constructions.typology.adverbials import Found, found_adverbials
 from asc.constructions.typology.word_order import IS_PRONOUN, object_likeness
-from asc.corpus.column import scattered
+from asc.corpus.column import Mask
 from asc.rules import Rules
 
 COUNT = pl.col("count")
+IS_OBLIQUE = pl.col("relation") == "obl"
 IS_BARE = pl.col("adposition") == ""
 # So many imagined uses at the corpus's mean are added to a slot's own.
 MEAN_PRIOR = 5
@@ -57,27 +58,30 @@ class Relative:
         yield "relative_core", self._standardised(self.statistics.verb_slot_core)
         yield "marker_length", self._marker_length()
         yield "unmarked_slot", self._unmarked()
-        is_unlisted = self.statistics.kind == 0
-        is_time = self.adverbials["time_noun"] | self.adverbials["time_slot"]
-        yield "found_time", (is_time.to_numpy() & is_unlisted).astype(np.float32)
-        yield "found_place", (self.adverbials["place_slot"].to_numpy() & is_unlisted).astype(np.float32)
+        found = self.adverbials
+        is_unlisted = (self.statistics.kind == 0) & self.statistics.of_slot(IS_OBLIQUE)
+        is_time = self._has("filler", found.time_nouns) | self._has("slot", found.time_slots)
+        yield "found_time", (is_time & is_unlisted).astype(np.float32)
+        yield "found_place", (self._has("slot", found.place_slots) & is_unlisted).astype(np.float32)
 
     @cached_property
-    def adverbials(self) -> pl.DataFrame:
-        """Whether each use has a time_noun, a time_slot or a place_slot."""
-        uses = self.uses.select("slot", "filler", "count", "numbered", "fronted", "name").with_columns(
+    def adverbials(self) -> Found:
+        uses = self.uses.with_columns(
             core=self.statistics.core_share,
             attraction=self.statistics.attraction,
             bare=self.statistics.of_slot(IS_BARE),
+            oblique=self.statistics.of_slot(IS_OBLIQUE),
         )
-        is_oblique = self.statistics.of_slot(pl.col("relation") == "obl")
-        found = found_adverbials(uses.filter(is_oblique), self.rules.adverbials)
-        return pl.DataFrame({column.name: scattered(is_oblique, column.to_numpy()) for column in found})
+        return found_adverbials(uses.lazy().filter("oblique"), self.rules.adverbials)
 
     def time_nouns(self) -> pl.Series:
         """Return the fillers that the corpus shows to be times, where the rules have put no word in that class."""
         has_list = any(condition.lemma for condition in self.rules.arguments.classes.get("time", ()))
-        return self.uses["filler"].filter(self.adverbials["time_noun"] & (not has_list)).unique()
+        found = self.adverbials.time_nouns
+        return found.clear() if has_list else found
+
+    def _has(self, column: str, values: pl.Series) -> Mask:
+        return self.uses[column].is_in(values.implode()).to_numpy()
 
     def _standardised(self, values: Numbers) -> Numbers:
         """Return how many standard deviations each value is over the mean of its family's dependents."""

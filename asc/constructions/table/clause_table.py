@@ -36,6 +36,7 @@ from asc.corpus.engine.merging import Tables, sum_tables
 from asc.corpus.engine.running import run
 from asc.corpus.words import Words
 from asc.errors import RulesError
+from asc.memory import give_back
 from asc.progress import progress
 from asc.scratch import Scratch
 
@@ -110,6 +111,11 @@ class ClauseTable:
         self._file(READINGS)
         self._file(VERDICTS)
 
+    def drop_counts(self) -> None:
+        """Make room, in a job that will explain no verdict. The counts grow with the corpus's vocabulary."""
+        self.make()
+        vars(self).pop("counts", None)
+
     def read_shards(self) -> UseCounts:
         """Make the readings, and return what they count."""
         with closing(self.corpus.map(_read_shard, "Reading clauses")) as shards:
@@ -137,6 +143,7 @@ class ClauseTable:
             for result, share in results:
                 advance(share)
                 yield result
+        give_back()
 
     def _stored(self, name: str, shards: Iterable[tuple[Packed, Tables]]) -> Tables:
         """Write each shard's tables to a file, and return the sum of its counts."""
@@ -146,6 +153,7 @@ class ClauseTable:
             for tables, own_counts in shards:
                 add(tables)
                 yield own_counts
+            give_back()
 
         with writing(path) as add:
             total = sum_tables(counts(add))

@@ -68,6 +68,7 @@ def build_with(counter: EntryCounter, path: Path, threshold: float, min_clauses:
     """Build from a corpus that is open already, and return the changes. Messages call the lexicon `name`."""
     pos = counter.pos
     frequent = counter.frequent_verbs(min_clauses)
+    counter.table.drop_counts()
     work = Work({}, {}, {})
     types = counter.types
     searches = []
