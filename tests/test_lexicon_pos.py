@@ -114,6 +114,7 @@ def test_the_workbench_adds_nouns_and_keeps_to_them(corpus):
 
     noun = finished(client, "/verb?name=work&pos=noun")
     assert "work on sb/sth" in as_read(noun)
+    assert "11 uses" in as_read(noun)
     assert '<a href="/verb?name=work">the verb</a>' in noun
     assert "the noun</a>" in finished(client, "/verb?name=work")
     pattern = asc.Lexicon("own.sqlite").entry("work (noun)").patterns[0]

@@ -15,7 +15,7 @@ from asc.corpus.summary import lemma_counts
 from asc.corpus.words import Words, respelt, without_marks
 from asc.errors import AscError, CorpusError, setting, suggestion
 from asc.files import clean
-from asc.parts_of_speech import PARTS_OF_SPEECH, pos_name, read_pos, with_article
+from asc.parts_of_speech import PARTS_OF_SPEECH, pos_name, read_pos, unit_of, with_article
 from asc.progress import counted, log
 from asc.rules import Rules
 
@@ -95,7 +95,8 @@ def choose_verbs(corpus: Corpus, counts: pl.DataFrame, asked: Iterable[str], min
         chosen = counts.filter(pl.col("clauses") >= min_clauses)["verb"]
         if rare := len(counts) - len(chosen):
             limit = setting("min_clauses")
-            log.info("Left out %s with fewer than %d clauses (%s).", counted(rare, kind), min_clauses, limit)
+            enough = counted(min_clauses, unit_of(corpus.pos))
+            log.info("Left out %s with fewer than %s (%s).", counted(rare, kind), enough, limit)
         return chosen
     known = set(counts["verb"].cast(pl.String))
     names = as_in_corpus(names, counts, corpus.rules)

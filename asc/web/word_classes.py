@@ -8,7 +8,7 @@ from typing import Any
 from flask import Blueprint, g, request
 
 from asc.lexicon.model import NAMED
-from asc.parts_of_speech import DEFAULT_POS, PARTS_OF_SPEECH
+from asc.parts_of_speech import DEFAULT_POS, PARTS_OF_SPEECH, unit_of
 
 routes = Blueprint("word_classes", __name__)
 
@@ -26,6 +26,12 @@ def page_pos() -> str:
 def word_class(pos: str | None = None) -> str:
     """Return "verb", "adjective" or "noun"."""
     return PARTS_OF_SPEECH[pos or page_pos()].name
+
+
+@routes.app_template_global()
+def page_unit() -> str:
+    """Return "clause" or "use"."""
+    return unit_of(page_pos())
 
 
 @routes.app_template_global()

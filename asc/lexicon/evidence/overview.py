@@ -93,6 +93,7 @@ class Overview:
     def _typical(self, group: pl.DataFrame) -> pl.DataFrame:
         """Return lines that are typical of a group and unlike each other. Three of "does that work?" are one seed."""
         best = group.sort(pl.col("text").str.len_chars() > LONG, -pl.col("typicality"), "use")
+        best = best.unique("sent_id", keep="first", maintain_order=True)
         best = best.head(max(len(group) // 2, TYPICAL))
         points = self.verb.space.points[best["use"].to_numpy()]
         chosen = [0]
