@@ -22,7 +22,7 @@ from asc.corpus.engine.pieces import Contents
 from asc.corpus.engine.running import run
 from asc.corpus.engine.store import Store
 from asc.corpus.engine.surveys import LemmaCounts, RepeatedIds, Survey
-from asc.corpus.engine.task import Kept, Outcome, Piece, Task, Work, fingerprint
+from asc.corpus.engine.task import KEPT_SHARDS, SERVED_SHARDS, Kept, Outcome, Piece, Task, Work, fingerprint, room_for
 from asc.corpus.formats import repeats
 from asc.corpus.formats.chunks import SHARD_BYTES, Chunk
 from asc.corpus.formats.faults import Tally
@@ -129,9 +129,14 @@ class Corpus:
         self._say_rules()
         twin = copy(self)
         twin._open(index)
-        twin._learnt = _Learnt(self._learnt.notes, self._learnt.repeats_verdict, kept={})
+        twin._learnt = _Learnt(self._learnt.notes, self._learnt.repeats_verdict, kept=room_for(SERVED_SHARDS))
         twin._scratch = scratch or self._scratch
         return twin
+
+    def forget_shards(self) -> None:
+        """Let go of the shards that are in memory. The next search keeps them again."""
+        if self._learnt.kept:
+            self._learnt.kept = room_for(len(self._learnt.kept))
 
     def under(self, chosen: Chosen) -> "Corpus":
         """Return the corpus, not yet read, under other rules."""
@@ -311,7 +316,7 @@ class Corpus:
             riders.append(own_tags)
         task = replace(task, kept=learnt.kept if keep else None, riders=tuple(rider.step for rider in riders))
         if keep and learnt.kept is None and self.is_indexed and not self.scheduler:
-            learnt.kept = {}
+            learnt.kept = room_for(KEPT_SHARDS)
 
         tally = Tally()
         with closing(self._run(task, label, self._whole_work())) as outcomes:

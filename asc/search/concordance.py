@@ -7,13 +7,9 @@ import threading
 from collections.abc import Iterator
 from typing import NamedTuple
 
-import numpy as np
 import polars as pl
 
 from asc.corpus.corpus import Corpus
-from asc.corpus.engine.task import KEPT_SHARDS
-from asc.corpus.identity import with_unique_ids
-from asc.corpus.words import Words
 from asc.search.hits import count_hits, find_hits
 from asc.search.plan import Query
 from asc.search.ranking.reading import NOTHING_READ, Reading
@@ -123,18 +119,3 @@ def concordances(corpus: Corpus, query: Query, first: int, resources: Resources)
     yield whole
     reranker.prepare()
     yield whole
-
-
-def warm_up(corpus: Corpus) -> int:
-    """Decode what most searches need, in the shards that stay in memory. Return the corpus's number of words."""
-    with_unique_ids(corpus, pl.DataFrame(schema={"sent_id": pl.String, "place": pl.String}))
-    return sum(corpus.map(_decoded, "Loading the corpus", ("head",), keep=True))
-
-
-def _decoded(words: Words) -> int:
-    if words.shard.number < KEPT_SHARDS:
-        for name in ("form", "lemma", "upos", "deprel", "feats", "misc"):
-            words[name]
-        words.metadata.sent_ids(np.flatnonzero(words.sizes)[:1])
-        _ = words.parent, words.sentence
-    return len(words)

@@ -145,6 +145,7 @@ class Workbench:
     def free_memory(self) -> None:
         """Before work that takes much memory and time, let go of what is soon made again."""
         self.jobs.drop_passing()
+        self.corpus.forget_shards()
         unload_models()
 
     def _build(self, pos: str) -> pl.DataFrame:

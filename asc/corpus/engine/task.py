@@ -31,7 +31,14 @@ Columns = frozenset[str]
 Views = dict[tuple[Columns, Columns], tuple[Words, Tally]]
 Kept = dict[int, Views]
 
+# A shard that is kept takes some 50 MB. The workbench has much else to hold, and runs all day.
 KEPT_SHARDS = 56
+SERVED_SHARDS = 4
+
+
+def room_for(shards: int) -> Kept:
+    """Return the place in which a corpus's first so many shards stay in memory."""
+    return {number: {} for number in range(shards)}
 
 
 @cache
@@ -80,9 +87,7 @@ class Task(Generic[Result]):
     def __call__(self, work: Work) -> Outcome[Result]:
         if self.made_by != fingerprint():
             raise AscError("A worker has another version of asc or Polars. Install the same on all machines.")
-        views: Views = {}
-        if self.kept is not None and work.number < KEPT_SHARDS:
-            views = self.kept.setdefault(work.number, {})
+        views = self.kept.get(work.number, {}) if self.kept else {}
         others = [words for words, _ in list(views.values())]
         key = (self.needs, self.tested)
         if self.only:
