@@ -24,7 +24,7 @@ LEXICON = Path("own.sqlite")
 @pytest.fixture
 def bench(monkeypatch):
     """A workbench that has not been prepared."""
-    monkeypatch.setattr(pages, "PATIENCE", 0)
+    monkeypatch.setattr(pages, "START_PATIENCE", 0)
     return Workbench(asc.Corpus(EN.corpus), LEXICON, Resources())
 
 

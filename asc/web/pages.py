@@ -17,6 +17,8 @@ routes = Blueprint("pages", __name__)
 
 # Work that ends within this time shows its result at once, with no progress page before it.
 PATIENCE = 1.0
+# The first page has waited for Python already.
+START_PATIENCE = 0.2
 MAX_PAGE = 1_000_000
 # These need no entry, and change nothing in the lexicon. All others wait until the workbench is ready.
 EARLY = {
@@ -45,7 +47,7 @@ def wait_for_start() -> Response | None:
         return None
     start.page_is_waiting = True
     is_change = request.method == "POST"
-    if start.wait_for(needed, None if is_change else PATIENCE):
+    if start.wait_for(needed, None if is_change else START_PATIENCE):
         return None
     error = start.error
     page = render_template("starting.html", error=error, can_search=start.stage >= Stage.SEARCHABLE)
