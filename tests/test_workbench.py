@@ -104,6 +104,7 @@ def test_a_long_job_shows_progress_blocks_nothing_and_can_be_stopped_and_run_aga
     with monkeypatch.context() as patch:
         patch.setattr("asc.web.discovery.mine", endless)
         patch.setattr("asc.web.discovery.PATIENCE", 0.2)
+        patch.setattr("asc.web.workbench.Workbench.free_memory", lambda self: None)  # It may take longer than that.
         assert '<progress value="0.25"' in client.get("/candidates?top=3").text
         elsewhere = client.get("/verb?name=give").text
         assert "iobj" in elsewhere and "Counting patterns" in elsewhere and not ended.is_set()
