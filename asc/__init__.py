@@ -12,7 +12,7 @@ from asc.errors import AscError
 
 # Polars' allocator gives each large block back to the system at once, and faulting it in again for the next shard
 # takes a tenth of a job's time. Polars reads this setting when it is imported.
-os.environ.setdefault("_RJEM_MALLOC_CONF", "oversize_threshold:0")
+os.environ.setdefault("_RJEM_MALLOC_CONF", "oversize_threshold:0,muzzy_decay_ms:0")
 
 if TYPE_CHECKING:
     from asc.acquire.fetching import fetch
