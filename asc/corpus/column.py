@@ -82,6 +82,11 @@ def first_of_each(table: pl.DataFrame, most: int, *by: str) -> pl.DataFrame:
     return table[first["row"].sort()]
 
 
+def detached(table: pl.DataFrame) -> pl.DataFrame:
+    """Return a table with copies of its texts. One that is picked from a shard's keeps all of those in memory."""
+    return pl.read_ipc_stream(table.write_ipc_stream(None, compat_level=pl.CompatLevel.oldest()).getvalue())
+
+
 def composed(texts: pl.Series) -> pl.Series:
     """Return texts with composed accents (NFC). Checking for that takes a fraction of the time."""
     is_composed = unicodedata.is_normalized("NFC", texts.str.join("\n").item())

@@ -13,7 +13,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from asc.constructions.notation import VERB
-from asc.corpus.column import VALUE, Mask, Rows, first_of_each
+from asc.corpus.column import VALUE, Mask, Rows, detached, first_of_each
 from asc.corpus.corpus import Corpus
 from asc.corpus.identity import with_unique_ids
 from asc.corpus.matching import is_listed
@@ -65,7 +65,7 @@ class Scorer:
         chosen = chosen.with_columns(words.metadata.sent_ids(own), place=words.metadata.places(own))
         spans = _spans(words, parts.join(chosen.select("occurrence", "in_text"), on="occurrence"), text)
         chosen = chosen.join(spans, on="occurrence", maintain_order="left")
-        return chosen.select("item", "score", "signature", "text", "sent_id", "place", "spans")
+        return detached(chosen.select("item", "score", "signature", "text", "sent_id", "place", "spans"))
 
     def _scored(self, words: Words, occurrences: pl.DataFrame, sentences: Rows, texts: pl.Series) -> pl.DataFrame:
         """An occurrence's `in_text` is its place among these sentences and their texts."""

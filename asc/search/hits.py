@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from asc.corpus.column import Hashes, mixed
+from asc.corpus.column import Hashes, detached, mixed
 from asc.corpus.corpus import Corpus
 from asc.corpus.engine.surveys import RepeatedIds
 from asc.corpus.identity import with_unique_ids
@@ -104,7 +104,7 @@ class _Tabulate:
             table = table.hstack(self.describe(words, matches))
         if self.sample is not None:
             table = table.with_columns(pl.Series(LOT, _lots(words, matches, self.random_seed)))
-        return table
+        return detached(table)
 
     def _table(self, words: Words, matches: Matches) -> pl.DataFrame:
         described = Described(words, matches, self.query)

@@ -1,6 +1,5 @@
 """Models from the Hugging Face hub or a folder. Each is downloaded once, and loaded once in a process."""
 
-import gc
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache, partial
@@ -90,5 +89,4 @@ def unload_models() -> None:
     """A model is loaded again when it is next needed, which takes some seconds."""
     for loader in (tokenizer, network, sentence_model):
         loader.cache_clear()
-    gc.collect()
     give_back()

@@ -18,7 +18,7 @@ from asc.constructions.notation import NO_SUBJECT
 from asc.constructions.predicates import as_headword
 from asc.constructions.table.clause_table import ClauseTable
 from asc.constructions.table.shard_clauses import ShardClauses
-from asc.corpus.column import VALUE, Column, Hashes, mixed, ranges
+from asc.corpus.column import VALUE, Column, Hashes, detached, mixed, ranges
 from asc.corpus.engine.merging import Sums, summed
 from asc.corpus.identity import with_unique_ids
 from asc.corpus.running_text import RunningText
@@ -151,7 +151,7 @@ def _dependents(table: ClauseTable, uses: pl.DataFrame) -> pl.DataFrame:
     relations = {number: slot.relation for number, slot in table.inventory.slots.items()}
     active = pl.col("member").replace_strict(relations, default=pl.col("relation"), return_dtype=pl.String)
     dependents = dependents.with_columns(relation=active)
-    return uses.select("use", "clause").join(dependents, on="clause").drop("clause")
+    return detached(uses.select("use", "clause").join(dependents, on="clause").drop("clause"))
 
 
 def _read(words: Words) -> pl.DataFrame:
@@ -167,7 +167,7 @@ def _read(words: Words) -> pl.DataFrame:
     forms = words.texts("form", ranges(first, sizes))
     passages = pl.DataFrame({"of": owners, "form": forms}).group_by("of", maintain_order=True).all()
 
-    return words.identify(rows).select(
+    uses = words.identify(rows).select(
         "sent_id",
         "place",
         use=words.table["use"],
@@ -176,3 +176,4 @@ def _read(words: Words) -> pl.DataFrame:
         passage=passages["form"],
         first_id=words.id[first],
     )
+    return detached(uses)

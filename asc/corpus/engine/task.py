@@ -33,7 +33,7 @@ Kept = dict[int, Views]
 
 # A shard that is kept takes some 50 MB. The workbench has much else to hold, and runs all day.
 KEPT_SHARDS = 56
-SERVED_SHARDS = 4
+SERVED_SHARDS = 2
 
 
 def room_for(shards: int) -> Kept:
