@@ -226,3 +226,11 @@ def test_an_xpos_of_the_rules_that_no_word_has_is_named(tag, hint, indexed, capl
         asc.extract(asc.Corpus(source, rules))
         notes = [note for note in caplog.messages if f"xpos '{tag}'" in note]
         assert [hint in note for note in notes] == ([True] if hint else [])
+
+
+def test_an_index_that_is_fit_for_one_search_is_still_checked_for_another(caplog):
+    asc.index([EN.corpus, write("bare.conllu", NO_LEMMAS)], "a.asc")
+    for query, notes in [('[upos="VERB"]', 0), ('[lemma="hunt"]', 1)] * 2:
+        caplog.clear()
+        asc.count_hits("a.asc", query)
+        assert sum("bare.conllu" in note for note in caplog.messages) == notes

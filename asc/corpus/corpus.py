@@ -314,7 +314,9 @@ class Corpus:
         own_tags = OwnTags(self.rules)
         if check and "deprel" in task.needs and own_tags.tested:
             riders.append(own_tags)
+        columns = (sorted(task.needs), sorted(task.tested))
         task = replace(task, kept=learnt.kept if keep else None, riders=tuple(rider.step for rider in riders))
+        task = replace(task, is_fit=self._has_kept("fit", *columns))
         if keep and learnt.kept is None and self.is_indexed and not self.scheduler:
             learnt.kept = room_for(KEPT_SHARDS)
 
@@ -332,6 +334,8 @@ class Corpus:
             self._check_limits(tally)
             findings = partial(judge, tally.signs, self.rules, task.needs, task.tested)
             self._tell(lambda: [tally.report(), *findings(), *own_tags.notes()])
+            if self.is_indexed and not task.is_fit and not findings():
+                self.cached("fit", _Surveyed, lambda: _Surveyed(pl.DataFrame({"fit": True})), *columns)
             if sample in riders:
                 self._remember(sample.verdict())
             if counts:
@@ -369,8 +373,8 @@ class Corpus:
         twin._only = False
         return twin
 
-    def _has_kept(self, name: str) -> bool:
-        path = self.kept_at(name)
+    def _has_kept(self, name: str, *options: object) -> bool:
+        path = self.kept_at(name, *options)
         return path is not None and os.path.exists(path)
 
     def _run(

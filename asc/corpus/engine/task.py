@@ -72,6 +72,7 @@ class Task(Generic[Result]):
     """`riders` are further steps, which use the shard while it is there.
 
     With `only`, the step gets just the sentences of its table. An earlier pass has chosen and judged those.
+    A corpus `is_fit` if its index remembers that these columns gave no cause for a note, so they are not checked again.
     """
 
     step: Callable[[Words], Result]
@@ -82,6 +83,7 @@ class Task(Generic[Result]):
     kept: Kept | None = None
     riders: tuple[Callable[[Words], Any], ...] = ()
     only: bool = False
+    is_fit: bool = False
     made_by: str = field(default_factory=fingerprint)
 
     def __call__(self, work: Work) -> Outcome[Result]:
@@ -124,8 +126,9 @@ class Task(Generic[Result]):
         words = Words(shard, self.rules, metadata, selected, faults.is_null().to_numpy())
         # Where another job had the same words, what it has worked out from them serves this one too.
         words = next((other for other in others if len(other) == len(words)), words)
-        for file, signs in count_signs(words, self.needs, self.tested):
-            tally.signs[file].add(signs)
+        if not self.is_fit:
+            for file, signs in count_signs(words, self.needs, self.tested):
+                tally.signs[file].add(signs)
         return words, tally
 
 
