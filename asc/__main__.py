@@ -7,9 +7,16 @@ import sys
 NEW_OBJECTS = 300_000
 
 
+def _report_unless_interrupt(fault: "sys.UnraisableHookArgs") -> None:
+    """One Ctrl-C can be raised by both Polars and Python, the second time while something is being cleaned up."""
+    if not isinstance(fault.exc_value, KeyboardInterrupt):
+        sys.__unraisablehook__(fault)
+
+
 def start() -> None:
     """Import inside the handler, so that an early Ctrl-C is as quiet as a late one."""
     gc.set_threshold(NEW_OBJECTS)
+    sys.unraisablehook = _report_unless_interrupt
     try:
         from asc.commands import main
 
