@@ -67,7 +67,8 @@ def test_each_clause_is_in_one_of_four_counts():
 def test_a_dictionary_is_read_as_it_is_typed():
     typed = [
         ("send¹", "1. send sth; 2. send sth to sb"),
-        ("", "3) ~ sth off"),
+        ("", "3 ~ sth off"),
+        ("send", "4) send sth to, into sth"),
         ("take (2)", "~ sth"),
         ("send", "send sb sth, send sth somewhere"),
         ("", "ask if ..."),
@@ -78,6 +79,7 @@ def test_a_dictionary_is_read_as_it_is_typed():
         ["send", "send sth", "attested"],
         ["send", "send sth to sb", "attested"],
         ["send off", "~ sth off", "attested"],
+        ["send", "send sth to, into sth", "attested"],
         ["take", "~ sth", "attested"],
         ["send", "send sb sth", "attested"],
         ["send", "send sth somewhere", "attested"],

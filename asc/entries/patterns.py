@@ -147,13 +147,22 @@ class _PatternReader:
         if not typed and not named:
             return Pattern("", "", (), f"{where}there is neither a verb nor a pattern.")
         try:
-            asides = self._split_off_asides(self._without_its_noun(rewritten), named, where)
+            asides = self._split_off_asides(self._without_its_noun(self._with_slashes(rewritten)), named, where)
             words = self.speller.with_known_labels(split_pattern(asides.rest, self.rules))
             readings = self._readings_in_any_spelling(named.split(), words, asides.implied, where)
         except TableError as fault:
             return Pattern(named, typed or named, (), str(fault), where)
         readings = [self._with_its_use(self._with_bare_adpositions(one), rewritten) for one in readings]
         return Pattern(readings[0].verb, typed or readings[0].verb, tuple(readings), "", where, asides.remarks)
+
+    def _with_slashes(self, typed: str) -> str:
+        """Return "depend on/upon sth" for "depend on, upon sth"."""
+
+        def divider(found: re.Match[str]) -> str:
+            are_adpositions = {found[1].lower(), found[2].lower()} <= self.labels.adpositions
+            return f"{found[1]}/" if are_adpositions else found[0]
+
+        return re.sub(r"(\w+), (?=(\w+))", divider, typed)
 
     def _without_its_noun(self, typed: str) -> str:
         """The "noun" of "former + noun" is no fixed word."""

@@ -14,7 +14,7 @@ HEADWORD_COLUMNS = ("verb", "headword", "lemma")
 RAISED_DIGITS = "[⁰¹²³⁴⁵⁶⁷⁸⁹]+"
 HOMONYM_NUMBER = r" \(?\d+[.)]?$"
 DIVIDING_MARK = r"[|‧]"
-SENSE_NUMBER = r"^\(?\d+[a-z]?[.)] "
+SENSE_NUMBER = r"^\(?\d+[a-z]?[.)]? "
 TILDE_AT_AN_END = r"^~|~$"
 
 

@@ -17,7 +17,7 @@ from asc.constructions.notation import NO_SUBJECT
 from asc.constructions.refined.choosing import Chooser
 from asc.constructions.table.clause_table import ClauseTable
 from asc.defaults import THRESHOLD
-from asc.parts_of_speech import pos_name
+from asc.parts_of_speech import pos_name, unit_of
 from asc.progress import counted
 from asc.rules import DEFAULT, Rules, load_rules
 
@@ -97,7 +97,7 @@ class Explainer:
         rules = self.table.rules
         sentences = [_status(slot, seen, arguments, judged is not None, rules)]
         if counts:
-            sentences.append(_frequency(counts, kept, self.chooser.threshold, pos_name(rules.pos)))
+            sentences.append(_frequency(counts, kept, self.chooser.threshold, rules.pos))
         if judged:
             sentences.append(self._reasons(judged) if rules.heads_are_verbs else _attraction(judged))
         choice = self.table.inventory.choices[slot]
@@ -143,16 +143,16 @@ def _status(slot: int, seen: Row, arguments: int, is_judged: bool, rules: Rules)
     return "Always an argument."
 
 
-def _frequency(counts: Row, kept: bool, threshold: float, kind: str) -> str:
+def _frequency(counts: Row, kept: bool, threshold: float, pos: str) -> str:
     share = counts["count"] / counts["clauses"]
-    parts = [f"That is {share:.1%} of the {kind}'s clauses"]
+    parts = [f"That is {share:.1%} of the {pos_name(pos)}'s {unit_of(pos)}s"]
     if counts["frequent"]:
         if not kept:
             parts.append("but spread over frames that are each too rare")
     elif kept:
         parts.append("too few for a main construction, but enough for a rare one")
     elif share >= threshold:
-        parts.append("but too few clauses to trust")
+        parts.append(f"but too few {unit_of(pos)}s to trust")
     else:
         parts.append(f"under the threshold of {threshold * 100:g}%")
     return ", ".join(parts) + "."
