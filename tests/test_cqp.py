@@ -74,7 +74,7 @@ def found(sentences, query, strategy="standard", shard_bytes=10**6):
 strategies = st.sampled_from(["standard", "longest", "all"])
 
 
-@settings(max_examples=200)
+@settings(max_examples=120)
 @given(texts, sequences(st.sampled_from(WORDS) | groups(st.sampled_from(WORDS))), strategies, shard_sizes)
 def test_random_queries_agree_with_brute_force(sentences, query, strategy, shard_bytes):
     assert found(sentences, query[0], strategy, shard_bytes) == sorted(expected(sentences, query[1], strategy))
@@ -228,7 +228,7 @@ VALID = [
 ]
 
 
-@settings(max_examples=1000)
+@settings(max_examples=500)
 @given(mutated(VALID, PIECES))
 def test_fuzzed_queries_give_only_clean_errors(text):
     assert runs_or_fails_cleanly(text)

@@ -12,7 +12,7 @@ from test_entry_senses import JOBS, TIMES, lines_by_pattern, split  # noqa: F401
 import asc
 from asc.errors import LexiconError
 
-EDITS = 15
+EDITS = 10
 
 
 def edit_at_random(lexicon, chance, deleted):

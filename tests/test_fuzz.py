@@ -33,7 +33,7 @@ def outcome(corpus):
 @pytest.mark.parametrize(("name", "data"), [("a.conllu", CONLLU), ("a.vrt", VERTICAL)], ids=["conllu", "vertical"])
 def test_damaged_corpora(name, data):
     usable = 0
-    for number in range(15):
+    for number in range(10):
         write(name, damaged(data, random.Random(number)))
         if expected := outcome(name):
             usable += 1

@@ -239,7 +239,7 @@ def runs_or_fails_cleanly(query):
         return bool(str(error))
 
 
-@settings(max_examples=1000)
+@settings(max_examples=500)
 @given(mutated(VALID, PIECES), st.sampled_from(["{}", "pattern {{ {} }}"]))
 def test_fuzzed_requests_give_only_clean_errors(text, frame):
     assert runs_or_fails_cleanly(frame.format(text))

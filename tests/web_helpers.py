@@ -25,6 +25,8 @@ from asc.web.workbench import Workbench
 TOKEN = "only-for-tests"
 BROWSER = os.environ.get("ASC_BROWSER") or next(filter(None, map(shutil.which, ["chromium", "chromium-browser"])), None)
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+# A new process or a stored copy for each page, and a simulated graphics card, only cost time.
+QUIET += ["--disable-gpu", "--disable-software-rasterizer", "--disable-site-isolation-trials"]
 
 
 def application(source=EN.corpus, lexicon="own.sqlite", resources=None, other=None, **options):

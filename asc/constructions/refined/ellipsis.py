@@ -54,14 +54,10 @@ def takes_subject(rules: Rules) -> pl.Expr:
     if not rules.heads_are_verbs:
         return _is_said_of_something(subject) & ("nsubj" in rules.slots)
     rate = _rate_without_subject()
-    subjectless = _is_subjectless(rate, rules)
-    return (
-        pl.when(subject == Subject.MISSING.value)
-        .then(~subjectless)
-        .when(subject == Subject.UNDERSTOOD.value)
-        .then(~subjectless | (rate <= 0.5))
-        .otherwise(subject.is_in([Subject.OVERT.value, Subject.PERSONAL.value, Subject.DEMOTED.value]))
-    )
+    is_unspoken = subject.is_in([Subject.MISSING.value, Subject.UNDERSTOOD.value])
+    is_usually_there = (subject == Subject.UNDERSTOOD.value) & (rate <= 0.5)
+    is_there = subject.is_in([Subject.OVERT.value, Subject.PERSONAL.value, Subject.DEMOTED.value])
+    return pl.when(is_unspoken).then(~_is_subjectless(rate, rules) | is_usually_there).otherwise(is_there)
 
 
 def _is_said_of_something(subject: pl.Expr) -> pl.Expr:
