@@ -25,6 +25,17 @@ settings.register_profile(
 settings.load_profile("quick")
 
 
+def pytest_configure():
+    """Keep each worker on a core of its own. Handing tiny tables to another core takes a third of a test's time."""
+    worker = os.environ.get("PYTEST_XDIST_WORKER")
+    if not worker or not hasattr(os, "sched_setaffinity"):
+        return
+    cores = sorted(os.sched_getaffinity(0))
+    number = int(worker.removeprefix("gw"))
+    os.sched_setaffinity(0, {cores[number % len(cores)]})
+    os.sched_getaffinity = lambda _: set(cores)  # asc still reads shards on several threads.
+
+
 def pytest_collection_finish():
     """Keep the garbage collector off the imported modules, whose million objects it would search again and again."""
     gc.freeze()
