@@ -71,6 +71,7 @@ def gather_entries(
     verbs: pl.Series | None = None,
     totals: pl.DataFrame | None = None,
     types: pl.DataFrame | None = None,
+    with_examples: bool = True,
 ) -> Entries:
     """Return the counts, fillers and examples of the finder's items.
 
@@ -79,7 +80,7 @@ def gather_entries(
     Given the corpus's table of `types`, the slots get theirs.
     """
     is_profile = totals is not None
-    sample = Best(sample_size(table))
+    sample = Best(sample_size(table) if with_examples else 0)
     # These grow with the corpus, so they are summed up for some items at a time.
     all_fillers = RunningSum(Sums("count"), together="item")
 

@@ -118,7 +118,7 @@ def _expressions(
     patterns = find_items(table, list_constructions(table, table.frames.only(relatives), threshold))
     if types is None or patterns.items.is_empty():
         return patterns.items
-    entries = gather_entries(table, Finder(table, patterns), relatives, totals, types)
+    entries = gather_entries(table, Finder(table, patterns), relatives, totals, types, with_examples=False)
     return labelled(table, patterns, entries.narrow).items
 
 
