@@ -49,8 +49,9 @@ class Vectors:
         return Vectors(pl.concat([self.words, other.words]), np.vstack([self.matrix, other.matrix]))
 
     def _rows(self, words: pl.Series) -> pl.Series:
-        rows = pl.int_range(len(self.words), eager=True)
-        return words.replace_strict(self.words, rows, default=None, return_dtype=pl.Int64)
+        """Far fewer words are asked for than are listed, so the lookup table is made of those alone."""
+        rows = self.words.is_in(words.implode()).arg_true()
+        return words.replace_strict(self.words.gather(rows), rows, default=None, return_dtype=pl.Int64)
 
 
 def as_words(words: Iterable[str]) -> pl.Series:
