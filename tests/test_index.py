@@ -200,7 +200,8 @@ def test_a_damaged_or_newer_index_is_refused_by_name_and_can_be_rebuilt(cli, mes
 
 
 def test_an_index_of_format_version_1_opens_whole():
-    assert text_of(ROOT / "tests/data/version-1.asc") == (ROOT / "tests/data/version-1.conllu").read_bytes()
+    index = shutil.copytree(ROOT / "tests/data/version-1.asc", Path("old.asc"))  # An opened index gets a cache.
+    assert text_of(index) == (ROOT / "tests/data/version-1.conllu").read_bytes()
 
 
 def test_only_an_index_is_ever_replaced(cli):
