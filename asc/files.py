@@ -19,6 +19,11 @@ def clean(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", text.translate(INVISIBLE)).split())
 
 
+def with_lines(text: str) -> str:
+    """Return a cell's text trimmed line by line."""
+    return "\n".join(map(clean, text.replace("_x000D_", "").splitlines())).strip()
+
+
 def read_text(path: Path, error: type[AscError]) -> str:
     """Return a small UTF-8 file's text with composed accents, or raise `error` with the cause."""
     try:

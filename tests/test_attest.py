@@ -87,6 +87,21 @@ def test_a_dictionary_is_read_as_it_is_typed():
     ]
 
 
+@pytest.mark.parametrize(
+    "cell",
+    [
+        "send sth\nsend sth to sb",
+        "1. send sth;\r\n\r\n2. send sth to sb",
+        "1 send sth 2 send sth to sb",
+        "(1) send sth, (2) send sth to sb",
+    ],
+)
+def test_line_breaks_and_numbers_divide_a_cell(cell):
+    source = corpus(ENGLISH, extends="en", slots={"obl+to": 6})
+    table = asc.attest(source, pd.DataFrame({"Headword": ["send"], "Pattern": [cell]}))
+    assert typed_rows(table, "pattern", "status") == [["send sth", "attested"], ["send sth to sb", "attested"]]
+
+
 def test_each_status():
     expected = {
         "send sth to sb": "attested",

@@ -21,6 +21,7 @@ from asc.entries.typed_verbs import VerbSpeller
 from asc.entries.typed_words import BRACKETED, HEADWORD, code_label, is_slot, split_pattern
 from asc.entries.verb_slots import VerbSlots
 from asc.errors import TableError
+from asc.files import with_lines
 from asc.rules import Rules
 from asc.tables import TableSource, read_table, table_name
 from asc.tables.dictionaries import pattern_rows
@@ -89,9 +90,9 @@ class _Asides(NamedTuple):
 def read_dictionary(source: TableSource) -> pl.DataFrame:
     """Return the rows of a table of patterns. A table of one column may have any header."""
     try:
-        table = read_table(source, [], [("pattern", "construction", "expression")])
+        table = read_table(source, [], [("pattern", "construction", "expression")], with_lines)
     except NoHeader as fault:
-        table = read_only_column(source, "pattern", fault)
+        table = read_only_column(source, "pattern", fault, with_lines)
     if (table["pattern"] == "").all():
         raise TableError(f"{table_name(source)} has a header but no patterns. For a bare verb, write V.")
     return pattern_rows(table)

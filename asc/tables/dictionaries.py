@@ -9,18 +9,22 @@ What a pattern says is read elsewhere, with the language's rules.
 """
 
 import polars as pl
+import polars.selectors as cs
 
 HEADWORD_COLUMNS = ("verb", "headword", "lemma")
 RAISED_DIGITS = "[⁰¹²³⁴⁵⁶⁷⁸⁹]+"
 HOMONYM_NUMBER = r" \(?\d+[.)]?$"
 DIVIDING_MARK = r"[|‧]"
 SENSE_NUMBER = r"^\(?\d+[a-z]?[.)]? "
+LATER_NUMBER = r"[;, ]+(\d+[a-z]?[.)]?|\(\d+[a-z]?\)) "
+LINE_BREAK = r"[;, ]*\n+"
 TILDE_AT_AN_END = r"^~|~$"
 
 
 def pattern_rows(table: pl.DataFrame) -> pl.DataFrame:
     """Return a row for each pattern, given a table as `read_table` returns it. Each keeps its `row`."""
     table = _one_pattern_to_a_row(table)
+    table = table.with_columns(cs.string().str.replace_all("\n", " "))
     name = next((name for name in HEADWORD_COLUMNS if name in table.columns), None)
     if name is None:
         return table
@@ -35,7 +39,13 @@ def _one_pattern_to_a_row(table: pl.DataFrame) -> pl.DataFrame:
 
 
 def _with_semicolons(cell: pl.Expr) -> pl.Expr:
-    """A comma divides patterns too, if the first word comes again after it: "send sb sth, send sth to sb"."""
+    """A line break divides patterns too, and so does the next number in a cell that starts with one.
+
+    A comma does if the first word comes again after it: "send sb sth, send sth to sb".
+    """
+    cell = cell.str.replace_all(LINE_BREAK, ";")
+    is_numbered = cell.str.contains(SENSE_NUMBER)
+    cell = pl.when(is_numbered).then(cell.str.replace_all(LATER_NUMBER, ";")).otherwise(cell)
     first_word = cell.str.replace(SENSE_NUMBER, "").str.extract(r"^(\S+ )").fill_null(";")
     return cell.str.split(", " + first_word).list.join("; " + first_word)
 

@@ -38,7 +38,7 @@ class Found(NamedTuple):
 
 
 def read_table(
-    source: TableSource, required: Sequence[str], sparse: Sequence[str | tuple[str, ...]] = ()
+    source: TableSource, required: Sequence[str], sparse: Sequence[str | tuple[str, ...]] = (), tidy: Tidy = clean
 ) -> pl.DataFrame:
     """Return a table's cells as trimmed text under lower-case headers, with each row's number in `row`.
 
@@ -47,7 +47,7 @@ def read_table(
     called `column C` after its place.
     """
     name = table_name(source)
-    found = find_table(source, [*required, *sparse])
+    found = find_table(source, [*required, *sparse], tidy)
     _name_rows_above(found.above, found.header, name)
     _name_cells_without_header(found.table, name)
     for column in required:
@@ -88,9 +88,9 @@ def find_table(source: TableSource, columns: Sequence[str | tuple[str, ...]], ti
     return (filled or tables)[0]
 
 
-def read_only_column(source: TableSource, name: str, fault: NoHeader) -> pl.DataFrame:
+def read_only_column(source: TableSource, name: str, fault: NoHeader, tidy: Tidy = clean) -> pl.DataFrame:
     """Return row and `name` for a table that has one column under some other header. For any other, raise `fault`."""
-    filled = [grid for grid in grids(source) if grid]
+    filled = [grid for grid in grids(source, tidy) if grid]
     rows = filled[0] if filled else []
     if len(rows) < 2 or any(len(row.filled) > 1 for row in rows):
         raise fault

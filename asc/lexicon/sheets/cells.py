@@ -4,7 +4,7 @@ import calendar
 import re
 from contextlib import suppress
 
-from asc.files import clean
+from asc.files import clean, with_lines
 from asc.lexicon.editing.fields import WITH_LINES
 
 COLUMNS = (
@@ -50,11 +50,6 @@ DATE = re.compile(rf"\d+[-/.:]\d+[-/.:]\d+(?: \d+:[\d:]+)?(?: [ap]m)?|(?:\d+[-. 
 SCIENTIFIC_ERROR = 0.005
 HALF_A_DIGIT = 0.51
 MAX_DECIMALS = 6
-
-
-def with_lines(text: str) -> str:
-    """Return a cell's text trimmed line by line."""
-    return "\n".join(map(clean, text.replace("_x000D_", "").splitlines())).strip()
 
 
 def plain(column: str, text: str) -> str:

@@ -11,10 +11,10 @@ from pathlib import Path
 import polars as pl
 
 from asc.errors import AscError, TableError
-from asc.files import clean
+from asc.files import clean, with_lines
 from asc.lexicon.editing.fields import WITH_LINES
 from asc.lexicon.model import ACCEPT, REJECT
-from asc.lexicon.sheets.cells import COLUMNS, ERROR, Cells, is_mangled, plain, with_lines
+from asc.lexicon.sheets.cells import COLUMNS, ERROR, Cells, is_mangled, plain
 from asc.lexicon.sheets.stamps import BLANK, Stamp
 from asc.parts_of_speech import DEFAULT_POS, checked_pos
 from asc.progress import first_few
