@@ -94,12 +94,26 @@ def test_a_dictionary_is_read_as_it_is_typed():
         "1. send sth;\r\n\r\n2. send sth to sb",
         "1 send sth 2 send sth to sb",
         "(1) send sth, (2) send sth to sb",
+        "1) send sth; 2) send sth to sb",
+        "① send sth ② send sth to sb",
+        "send sth 2 send sth to sb",
     ],
 )
 def test_line_breaks_and_numbers_divide_a_cell(cell):
     source = corpus(ENGLISH, extends="en", slots={"obl+to": 6})
     table = asc.attest(source, pd.DataFrame({"Headword": ["send"], "Pattern": [cell]}))
     assert typed_rows(table, "pattern", "status") == [["send sth", "attested"], ["send sth to sb", "attested"]]
+
+
+def test_a_quantity_or_a_semicolon_in_brackets_divides_nothing():
+    cells = ["1 take 2 days 2 take sth", "send sth (informal; dated)"]
+    source = corpus(ENGLISH, extends="en", slots={"obl+to": 6})
+    table = asc.attest(source, pd.DataFrame({"Headword": ["take", "send"], "Pattern": cells}))
+    assert typed_rows(table, "pattern", "status") == [
+        ["take 2 days", "not understood"],
+        ["take sth", "attested"],
+        ["send sth (informal; dated)", "attested"],
+    ]
 
 
 def test_each_status():

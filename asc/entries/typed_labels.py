@@ -191,6 +191,8 @@ class LabelReader:
 
     def _check_words(self, words: list[str], where: str) -> None:
         for word in words:
+            if word.isdecimal():
+                raise TableError(f"{where}'{word}' is a number. Leave it out, or put a semicolon between two patterns.")
             if not ORDINARY_WORD.fullmatch(word) and word not in self.adpositions:
                 raise TableError(f"{where}'{word}' is no label, and no word.{suggestion(word, self.words() - {word})}")
             if "/" in word and any((half,) in self.complements.meanings for half in word.split("/")):

@@ -8,6 +8,8 @@
 What a pattern says is read elsewhere, with the language's rules.
 """
 
+import re
+
 import polars as pl
 import polars.selectors as cs
 
@@ -15,9 +17,11 @@ HEADWORD_COLUMNS = ("verb", "headword", "lemma")
 RAISED_DIGITS = "[⁰¹²³⁴⁵⁶⁷⁸⁹]+"
 HOMONYM_NUMBER = r" \(?\d+[.)]?$"
 DIVIDING_MARK = r"[|‧]"
-SENSE_NUMBER = r"^\(?\d+[a-z]?[.)]? "
-LATER_NUMBER = r"[;, ]+(\d+[a-z]?[.)]?|\(\d+[a-z]?\)) "
-LINE_BREAK = r"[;, ]*\n+"
+BARE_NUMBER = r"\d+[a-z]?"
+MARKED_NUMBER = rf"(?<![^\s;])\(?{BARE_NUMBER}[.)]\s|[①-⑳❶-❿]"
+SENSE_NUMBER = rf"^(?:{BARE_NUMBER} |{MARKED_NUMBER})"
+END_OF_PATTERN = r"[;\n]"
+BRACKETED = r"\([^()]*\)|\[[^\[\]]*\]"
 TILDE_AT_AN_END = r"^~|~$"
 
 
@@ -32,22 +36,32 @@ def pattern_rows(table: pl.DataFrame) -> pl.DataFrame:
 
 
 def _one_pattern_to_a_row(table: pl.DataFrame) -> pl.DataFrame:
+    patterns = pl.Series("pattern", map(_patterns_in, table["pattern"]), pl.List(pl.String))
+    return table.with_columns(patterns).explode("pattern")
+
+
+def _patterns_in(cell: str) -> list[str]:
     """The cell "1. ask sb to do sth; 2. ask to do sth" has two patterns, and the numbers are no part of them."""
-    parts = _with_semicolons(pl.col("pattern")).str.strip_chars("; ").str.split(";")
-    pattern = pl.col("pattern").str.strip_chars().str.replace(SENSE_NUMBER, "").str.replace_all(RAISED_DIGITS, "")
-    return table.with_columns(parts).explode("pattern").with_columns(pattern)
+    cell = re.sub(RAISED_DIGITS, "", cell)
+    is_numbered = re.match(SENSE_NUMBER, cell)
+    parts = _divided(cell, f"{END_OF_PATTERN}|{MARKED_NUMBER}" if is_numbered else END_OF_PATTERN)
+    unnumbered = [re.sub(SENSE_NUMBER, "", part).strip() for part in parts]
+    return [pattern for part in unnumbered if part for pattern in _at_first_word(part)] or [""]
 
 
-def _with_semicolons(cell: pl.Expr) -> pl.Expr:
-    """A line break divides patterns too, and so does the next number in a cell that starts with one.
+def _at_first_word(text: str) -> list[str]:
+    """A comma or any other number divides patterns only if the first word, or a tilde for it, comes next.
 
-    A comma does if the first word comes again after it: "send sb sth, send sth to sb".
+    "send sb sth, send sth to sb" and "take sth 2 ~ place" have two, but "send sth to, into sth" and "take 2 days" one.
     """
-    cell = cell.str.replace_all(LINE_BREAK, ";")
-    is_numbered = cell.str.contains(SENSE_NUMBER)
-    cell = pl.when(is_numbered).then(cell.str.replace_all(LATER_NUMBER, ";")).otherwise(cell)
-    first_word = cell.str.replace(SENSE_NUMBER, "").str.extract(r"^(\S+ )").fill_null(";")
-    return cell.str.split(", " + first_word).list.join("; " + first_word)
+    first_word = re.escape(text.partition(" ")[0])
+    return _divided(text, rf"(?:,? \(?{BARE_NUMBER}[.)]?|,) (?={first_word} |~)")
+
+
+def _divided(text: str, divider: str) -> list[str]:
+    """Nothing divides what is in brackets, as in "buy sb sth (informal; dated)"."""
+    marked = re.sub(f"{divider}|(?P<kept>{BRACKETED})", lambda found: found["kept"] or "\0", text)
+    return [part.strip(", ") for part in marked.split("\0")]
 
 
 def _bare_headword(typed: pl.Expr) -> pl.Expr:
