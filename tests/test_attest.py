@@ -97,6 +97,8 @@ def test_a_dictionary_is_read_as_it_is_typed():
         "1) send sth; 2) send sth to sb",
         "① send sth ② send sth to sb",
         "send sth 2 send sth to sb",
+        "send sth ➁ send sth to sb",
+        "1.send sth 2.send sth to sb",
     ],
 )
 def test_line_breaks_and_numbers_divide_a_cell(cell):
