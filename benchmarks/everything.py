@@ -1,4 +1,4 @@
-"""Print every timing table of docs/figures.md. It takes about half an hour on two cores.
+"""Time every command, its Python twin and each page, and asc beside its peers.
 
     python benchmarks/everything.py TREEBANK SMALLER LARGER --treesearch PYTHON --stark PYTHON TREES
 
