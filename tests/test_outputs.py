@@ -81,7 +81,7 @@ class OneWordParser:
 
 
 @pytest.fixture
-def inputs(monkeypatch):
+def inputs(built, monkeypatch):
     from asc.evaluation.agreement import QUESTIONS
 
     header = ";".join(["pattern", *QUESTIONS])
@@ -91,7 +91,7 @@ def inputs(monkeypatch):
     write("labels.csv", "sent_id,N.id,label\ns1,1,no\ns2,1,yes\n")
     write("marked.conllu", sentence("rely//VERB/0/root on//ADP/3/case luck//NOUN/1/obl:arg"))
     write("text.txt", "Hello\n")
-    asc.Lexicon("en.sqlite").build(EN.corpus)
+    shutil.copy(built, "en.sqlite")
     monkeypatch.setattr("asc.acquire.parsing.find_parser", lambda *details, **more: OneWordParser())
 
 
